@@ -27,7 +27,9 @@ func NewPlan(m *model.Ising) (*Plan, error) { return planWithin(m, math.Inf(1)) 
 
 func planWithin(m *model.Ising, operations float64) (*Plan, error) {
 	operations -= operationsPerSite * float64(m.Sites())
-	if operations < 0 {
+	// The scopes hold every edge, and their tables are smallest if they are all of one size.
+	leastEntries := float64(m.Sites()) * math.Exp2(float64(len(m.Edges))/float64(m.Sites()))
+	if operations < leastEntries*operationsPerEntry {
 		return nil, fmt.Errorf("exact answers on %d sites would take too long", m.Sites())
 	}
 	g := m.Graph()

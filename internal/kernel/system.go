@@ -104,9 +104,11 @@ type Spins struct {
 }
 
 // NewSpins prepares a model for sampling at several temperatures.
-func NewSpins(m *model.Ising) *Spins {
-	s := &Spins{Ising: m, graph: m.Graph()}
-	s.order = s.graph.SweepOrder()
+func NewSpins(m *model.Ising) *Spins { return NewSpinsOn(m, m.Graph()) }
+
+// NewSpinsOn is NewSpins for a caller who has the model's graph, which is dear to build for a dense model.
+func NewSpinsOn(m *model.Ising, graph *model.Graph) *Spins {
+	s := &Spins{Ising: m, graph: graph, order: graph.SweepOrder()}
 	s.energy.Grow(m.Sites() + len(m.Edges))
 	for site, h := range m.H {
 		s.energy.Add(site, m.Sites(), -2*m.Beta*h)

@@ -40,7 +40,7 @@ func TestOneModeIsProvenOnlyWhereItHolds(t *testing.T) {
 		"{beta: 50, edges: [[0, 1]], J: 1}":                                 false,
 		"{beta: 0.1, sites: 5, edges: [[0, 1], [2, 3]], J: [1, 1e6], h: 0}": false,
 	} {
-		if got := ForSpins(modeltest.Parse(t, text), 1).OneMode(); got != want {
+		if got := ForSpins(kernel.NewSpins(modeltest.Parse(t, text)), 1).OneMode(); got != want {
 			t.Errorf("%s: %v", text, got)
 		}
 	}
@@ -48,7 +48,7 @@ func TestOneModeIsProvenOnlyWhereItHolds(t *testing.T) {
 
 func TestAQuenchFailsAndExactDrawsDoNot(t *testing.T) {
 	m := modestest.Lattice(8, 2, 3, 0.1, 1)
-	w := ForSpins(m, 1).Sharing(10)
+	w := ForSpins(kernel.NewSpins(m), 1).Sharing(10)
 	if e := w.Weigh(modestest.Quench(m, 500, 100, 1)); e.Basis != Tempered || pOf(e) > 1e-6 {
 		t.Errorf("a quench: %+v", e)
 	}
@@ -68,7 +68,7 @@ func TestAQuenchFailsAndExactDrawsDoNot(t *testing.T) {
 
 func TestWithoutAReferenceThereIsNoBasisButAQuenchStillFails(t *testing.T) {
 	m := modeltest.Parse(t, "{beta: 4, graph: {grid: [6, 100]}, J: {normal: [0, 1], seed: 1}}")
-	w := ForSpins(m, 1).Sharing(20)
+	w := ForSpins(kernel.NewSpins(m), 1).Sharing(20)
 	if e := w.Weigh(exactDraws(t, m, 256)); e.Basis != NoEvidence || pOf(e) < 1e-3 || e.Unvisited != nil {
 		t.Errorf("exact draws: %+v", e)
 	}
@@ -86,7 +86,7 @@ func ferromagnet(h float64) *model.Ising {
 func TestAMissedModeCountsOnlyIfItIsHeavy(t *testing.T) {
 	for _, missed := range []float64{0.999, 0.5, 0.05, 0.003} {
 		m := ferromagnet(math.Log(missed/(1-missed)) / 160)
-		e := ForSpins(m, 1).Sharing(10).Weigh(modestest.Confined(m, make([]bool, 40), 16, 1000, 1))
+		e := ForSpins(kernel.NewSpins(m), 1).Sharing(10).Weigh(modestest.Confined(m, make([]bool, 40), 16, 1000, 1))
 		switch {
 		case e.Basis != Mixed:
 			t.Errorf("%v: basis %v", missed, e.Basis)
@@ -108,7 +108,7 @@ func TestASmallModeShowsInALargeModel(t *testing.T) {
 	m.J[0], m.H[0] = 10, 0.25 // two sites that flip together, and are up in 62% of the draws
 	wrong := m.Map(func(h float64) float64 { return -h }, func(j float64) float64 { return j })
 	// Half of a reference holds at least 80 independent draws, so the gap of 0.24 is 4.3 standard errors.
-	worst, p := ForSpins(m, 1).Sharing(10).Weigh(exactDraws(t, wrong, 2000)).Worst()
+	worst, p := ForSpins(kernel.NewSpins(m), 1).Sharing(10).Weigh(exactDraws(t, wrong, 2000)).Worst()
 	if p > 0.01 || worst.Name != "a single site or pair" {
 		t.Errorf("%+v", worst)
 	}
@@ -147,7 +147,7 @@ func TestChainsThatCrossAreEvidenceButRestartsAreNot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, restarts := ForSpins(m, 1).Sharing(200), exactDraws(t, m, 8*512)
+	w, restarts := ForSpins(kernel.NewSpins(m), 1).Sharing(200), exactDraws(t, m, 8*512)
 	restarts.Chains, restarts.Draws = 8, 512
 	crossing := tempering.Sample(kernel.Schedule{Chains: 8, Draws: 1024}, 1)
 	confined := modestest.Confined(m, modeAt(kernel.Trace{Spins: crossing}, 0, 0).State, 8, 512, 1)
@@ -162,7 +162,7 @@ func TestScoutsInLightModesAreDismissed(t *testing.T) {
 		t.Skip("takes a second")
 	}
 	m, patterns := modestest.Planted(modestest.SK(200, 3, 0, 1), 1, 1.2, 1, 1, 1, 1)
-	w := ForSpins(m, 1).Sharing(5)
+	w := ForSpins(kernel.NewSpins(m), 1).Sharing(5)
 	heavy := modestest.Confined(m, patterns[0], 32, 64, 1)
 	for site := range heavy.Sites { // every other chain goes to the mirror image
 		for chain := 0; chain < heavy.Chains; chain += 2 {
@@ -192,7 +192,7 @@ func TestEachGroupOfChainsIsWeighedAlone(t *testing.T) {
 func TestTheSeedFixesTheEvidence(t *testing.T) {
 	m := modestest.Regular(60, 3, 2, 0.1, 1)
 	spins := modestest.Quench(m, 100, 40, 1)
-	if a, b := ForSpins(m, 1).Sharing(50).Weigh(spins), ForSpins(m, 1).Sharing(50).Weigh(spins); !reflect.DeepEqual(a, b) || len(a.Tests) == 0 {
+	if a, b := ForSpins(kernel.NewSpins(m), 1).Sharing(50).Weigh(spins), ForSpins(kernel.NewSpins(m), 1).Sharing(50).Weigh(spins); !reflect.DeepEqual(a, b) || len(a.Tests) == 0 {
 		t.Errorf("%+v and %+v", a, b)
 	}
 }

@@ -12,8 +12,8 @@ import (
 )
 
 // ForSpins returns the Weigher of an Ising model.
-func ForSpins(m *model.Ising, seed rng.Seed) *Weigher {
-	spins := kernel.NewSpins(m)
+func ForSpins(spins *kernel.Spins, seed rng.Seed) *Weigher {
+	m := spins.Ising
 	return New(System{
 		System:  spins,
 		OneMode: func() bool { return MeetsDobrushin(m, make([]bool, m.Sites())) },

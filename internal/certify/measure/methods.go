@@ -46,7 +46,7 @@ func Markov(systems [2]kernel.System) []Method {
 func scouting(system kernel.System, run *kernel.Run, seed rng.Seed) *kernel.Run {
 	scout := modes.New(modes.System{System: system}, seed)
 	if spins, ok := system.(*kernel.Spins); ok {
-		scout = modes.ForSpins(spins.Ising, seed)
+		scout = modes.ForSpins(spins, seed)
 	}
 	scout.Seat(run.State())
 	return run

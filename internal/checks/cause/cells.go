@@ -36,19 +36,22 @@ func (a *explainer) newCells() (*cells, [][]float64) {
 		directions[h] = make([]float64, len(c.spins))
 	}
 	parallel.For(len(samples), func(row int) {
-		s := &state{a.Model, a.Graph, c.spins[row*sites:][:sites], c.fields[row*sites:][:sites]}
+		s := &state{model: a.Model, spins: c.spins[row*sites:][:sites], fields: c.fields[row*sites:][:sites]}
 		for site := range sites {
 			s.spins[site] = float64(a.Spins.At(samples[row], site))
 		}
 		for site := range sites {
+			s.visit(a.Graph.Links(site))
 			s.fields[site] = a.Model.Beta*a.Model.H[site] +
-				s.sumLinks(site, func(coupling float64, other int32) float64 { return coupling * s.spins[other] })
+				s.sumLinks(func(coupling float64, other int32) float64 { return coupling * s.spins[other] })
 		}
-		for h, hypothesis := range hypotheses {
-			for site := range sites {
-				if !a.IsClamped(site) {
-					directions[h][row*sites+site] = hypothesis.direction(s, site)
-				}
+		for site := range sites {
+			if a.IsClamped(site) {
+				continue
+			}
+			s.visit(a.Graph.Links(site))
+			for h, hypothesis := range hypotheses {
+				directions[h][row*sites+site] = hypothesis.direction(s, site)
 			}
 		}
 	})

@@ -51,8 +51,8 @@ var hypotheses = []hypothesis{
 	},
 	{
 		kind: NegativeCouplings, claimed: 1, along: -1,
-		direction: func(s *state, site int) float64 {
-			return s.sumLinks(site, func(coupling float64, other int32) float64 { return min(0, coupling) * s.spins[other] })
+		direction: func(s *state, _ int) float64 {
+			return s.sumLinks(func(coupling float64, other int32) float64 { return min(0, coupling) * s.spins[other] })
 		},
 		apply: func(m *model.Ising, f float64) *model.Ising {
 			return m.Map(same, func(j float64) float64 { return max(0, j) + f*min(0, j) })
@@ -71,9 +71,9 @@ var hypotheses = []hypothesis{
 		// Updating all sites from one snapshot gives Peretto's law, exp(βΣhs)·Π cosh ℓ.
 		kind: UpdatedTogether, oneSided: true, exactAtOne: true, along: -1,
 		direction: func(s *state, site int) float64 {
-			return s.sumLinks(site, func(coupling float64, other int32) float64 {
+			return s.sumLinks(func(coupling float64, other int32) float64 {
 				rest := s.fields[other] - coupling*s.spins[site]
-				return (logCosh(rest+coupling)-logCosh(rest-coupling))/2 - coupling*s.spins[other]
+				return logCoshRatio(rest+coupling, rest-coupling)/2 - coupling*s.spins[other]
 			})
 		},
 	},
@@ -85,7 +85,7 @@ var hypotheses = []hypothesis{
 				law := balance.Respond(max(x, -2.5)) // rarer flips than that would swamp the fit
 				return (1 - law.Mean()) / (1 + law.Mean())
 			}
-			return (odds(s.fields[site]) - odds(-s.fields[site]) + s.sumLinks(site, func(coupling float64, other int32) float64 {
+			return (odds(s.fields[site]) - odds(-s.fields[site]) + s.sumLinks(func(coupling float64, other int32) float64 {
 				rest := s.fields[other] - coupling*s.spins[site]
 				return odds(s.spins[other]*(rest+coupling)) - odds(s.spins[other]*(rest-coupling))
 			})) / 2
@@ -98,7 +98,7 @@ func zeroOne(scale float64) hypothesis {
 	return hypothesis{
 		kind: ZeroOneSpins, oneSided: true, along: -1,
 		direction: func(s *state, site int) float64 {
-			shift := s.sumLinks(site, func(coupling float64, other int32) float64 { return coupling * (1 - s.spins[other]) / 2 })
+			shift := s.sumLinks(func(coupling float64, other int32) float64 { return coupling * (1 - s.spins[other]) / 2 })
 			return scale*(s.fields[site]+shift) - s.fields[site]
 		},
 		apply: func(m *model.Ising, f float64) *model.Ising {
@@ -112,20 +112,31 @@ func zeroOne(scale float64) hypothesis {
 	}
 }
 
-// logCosh is log(2·cosh x).
-func logCosh(x float64) float64 { return math.Abs(x) - math.Log(1-balance.Respond(x).Unlikely) }
-
-// state is one draw, with its claimed fields.
-type state struct {
-	model         *model.Ising
-	graph         *model.Graph
-	spins, fields []float64
+// logCoshRatio is log(cosh x / cosh y).
+func logCoshRatio(x, y float64) float64 {
+	return math.Abs(x) - math.Abs(y) + math.Log((1-balance.Respond(y).Unlikely)/(1-balance.Respond(x).Unlikely))
 }
 
-// sumLinks adds up a term for each neighbour of a site, given β·J.
-func (s *state) sumLinks(site int, term func(coupling float64, other int32) float64) (sum float64) {
-	for _, link := range s.graph.Links(site) {
-		sum += term(s.model.Beta*s.model.J[link.Edge], link.Site)
+// state is one draw, with its claimed fields, and the links of one site.
+type state struct {
+	model         *model.Ising
+	spins, fields []float64
+	links         []model.Link
+	couplings     []float64 // β·J, by link
+}
+
+// visit turns to a site. Its couplings lie far apart in a dense model, so they are fetched once.
+func (s *state) visit(links []model.Link) {
+	s.links, s.couplings = links, s.couplings[:0]
+	for _, link := range links {
+		s.couplings = append(s.couplings, s.model.Beta*s.model.J[link.Edge])
+	}
+}
+
+// sumLinks adds up a term for each neighbour of the site.
+func (s *state) sumLinks(term func(coupling float64, other int32) float64) (sum float64) {
+	for k, link := range s.links {
+		sum += term(s.couplings[k], link.Site)
 	}
 	return sum
 }

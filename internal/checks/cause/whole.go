@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"samptest/internal/checks"
-	"samptest/internal/checks/ising/balance"
 	"samptest/internal/checks/terms"
 	"samptest/internal/lists"
 	"samptest/internal/model"
@@ -30,7 +29,7 @@ func (a *explainer) fitWholeSampler() (candidates []candidate) {
 		if along := hypotheses[h].along; along >= 0 {
 			curvature = a.Balance.Global[along].Variance
 		}
-		return c.fitAlong(directions[h], slopeOf(a.Balance, hypotheses[h].apply(a.Model, hypotheses[h].claimed+1)), curvature)
+		return c.fitAlong(directions[h], a.Balance.SlopeTowards(hypotheses[h].apply(a.Model, hypotheses[h].claimed+1)), curvature)
 	})
 	order := lists.Order(len(fits), func(g, h int) int { return cmp.Compare(fits[h].evidence, fits[g].evidence) })
 	best, leading := fits[order[0]].evidence, 0.0
@@ -89,7 +88,7 @@ func (a *explainer) confirmFactor(h hypothesis, factor terms.Interval, informati
 	for steps := 1; ; steps++ {
 		again := a.MeasureUnder(h.apply(a.Model, factor.Estimate), a.Claimed, a.witnesses, terms.Limit.Confirmation)
 		b := again.Balance
-		step := slopeOf(b, h.apply(a.Model, factor.Estimate+1)) / information
+		step := b.SlopeTowards(h.apply(a.Model, factor.Estimate+1)) / information
 		// Only the fitted model shows how correlated the residuals are, and so the true interval.
 		if size := math.Abs(factor.Estimate); h.along >= 0 && size > margin {
 			scale := b.Scale(h.along, a.result.Alpha)
@@ -101,15 +100,6 @@ func (a *explainer) confirmFactor(h hypothesis, factor terms.Interval, informati
 			return factor, c
 		}
 	}
-}
-
-// slopeOf is the slope of the log pseudo-likelihood from a balance's model towards another.
-func slopeOf(b *balance.Balance, towards *model.Ising) (slope float64) {
-	for test, s := range b.Locals() {
-		term := balance.TermOf(b.Model, test)
-		slope += s.Sum * b.Model.Beta * (*parameterOf(towards, term) - *parameterOf(b.Model, term))
-	}
-	return slope
 }
 
 // parameterOf is the bias or coupling of a term of the model.

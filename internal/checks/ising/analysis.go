@@ -1,6 +1,7 @@
 package ising
 
 import (
+	"slices"
 	"sync"
 
 	"samptest/internal/checks"
@@ -40,7 +41,11 @@ func (t *Target) Measure(spins *draws.Spins) *Analysis {
 // MeasureUnder measures spins against another claim. If the local families reject that at the level,
 // it leaves out the others, whose exact values can be dear.
 func (t *Target) MeasureUnder(m *model.Ising, options Options, spins *draws.Spins, level float64) *Analysis {
-	a := newTarget(m, options, t.seed).measureLocally(spins)
+	graph := t.Graph
+	if !slices.Equal(m.Edges, t.Model.Edges) {
+		graph = m.Graph()
+	}
+	a := newTarget(m, graph, options, t.seed).measureLocally(spins)
 	if checks.Judge(&a.Measurement, level).LocalP > level {
 		a.findReference()
 		a.complete()

@@ -74,7 +74,7 @@ func (t *Target) weighClamped(spins *draws.Spins, groups int) modes.Evidence {
 	for column, site := range free {
 		columns[column] = int(site)
 	}
-	e := modes.ForSpins(given.Ising, t.seed.Named("modes")).Sharing(groups).Weigh(spins.Reorder(columns))
+	e := modes.ForSpins(kernel.NewSpins(given.Ising), t.seed.Named("modes")).Sharing(groups).Weigh(spins.Reorder(columns))
 	if e.Unvisited != nil {
 		state := make([]bool, spins.Sites)
 		for site := range state {

@@ -13,6 +13,7 @@ import (
 	"samptest/internal/checks/terms"
 	"samptest/internal/draws"
 	"samptest/internal/exact"
+	"samptest/internal/kernel"
 	"samptest/internal/model"
 	"samptest/internal/modes"
 	"samptest/internal/rng"
@@ -60,13 +61,13 @@ type Target struct {
 
 // New prepares what depends on the model alone.
 func New(m *model.Ising, options Options, seed rng.Seed) *Target {
-	t := newTarget(m, options, seed)
+	t := newTarget(m, m.Graph(), options, seed)
 	t.findReference()
 	return t
 }
 
-func newTarget(m *model.Ising, options Options, seed rng.Seed) *Target {
-	t := &Target{Claimed: options, Model: m, Graph: m.Graph(), seed: seed, clamped: make([]bool, m.Sites())}
+func newTarget(m *model.Ising, graph *model.Graph, options Options, seed rng.Seed) *Target {
+	t := &Target{Claimed: options, Model: m, Graph: graph, seed: seed, clamped: make([]bool, m.Sites())}
 	for _, site := range options.Clamped {
 		t.clamped[site] = true
 	}
@@ -79,7 +80,7 @@ func newTarget(m *model.Ising, options Options, seed rng.Seed) *Target {
 	t.statistics, t.exactDraws = sync.OnceValue(t.listStatistics), sync.OnceValue(t.drawExactly)
 	t.peaks = sync.OnceValue(func() []int32 { return sites.Peaks(t.law, slices.Repeat([]int{2}, m.Sites())) })
 	t.OneMode = sync.OnceValue(func() bool { return modes.MeetsDobrushin(m, held) })
-	t.weigher = sync.OnceValue(func() *modes.Weigher { return modes.ForSpins(m, seed.Named("modes")) })
+	t.weigher = sync.OnceValue(func() *modes.Weigher { return modes.ForSpins(kernel.NewSpinsOn(m, graph), seed.Named("modes")) })
 	return t
 }
 

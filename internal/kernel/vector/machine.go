@@ -18,10 +18,12 @@ type Path struct {
 	split   func(octets []byte, stride int, words []uint32)
 	extract func(out, in []byte, bit int)
 	total   func(terms []Term, words []uint32, totals *[Lanes]float64)
+
+	addSigned func(sums []Fixed, words []uint64, quarters []quarter)
 }
 
 // Paths lists the paths that this processor can run, widest first.
-var Paths = append(assemblyPaths(), Path{"portable", fillPortable, runPortable, splitPortable, extractPortable, totalPortable})
+var Paths = append(assemblyPaths(), Path{"portable", fillPortable, runPortable, splitPortable, extractPortable, totalPortable, addSignedPortable})
 
 // Settle decides a step for one chain, from a uniform number u. It writes the result into
 // Machine.Words, and sets a bit exactly when u is below its chance.

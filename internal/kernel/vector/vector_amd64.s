@@ -781,6 +781,96 @@ DATA lastFourAVX2<>+16(SB)/8, $0x0000000000000021
 DATA lastFourAVX2<>+24(SB)/8, $0x0000000000000020
 GLOBL lastFourAVX2<>(SB), RODATA|NOPTR, $32
 
+// func addSignedAVX2(sums []byte, words []byte, quarters []byte)
+// Requires: AVX, AVX2
+TEXT ·addSignedAVX2(SB), NOSPLIT, $0-72
+	MOVQ sums_base+0(FP), AX
+	MOVQ words_base+24(FP), CX
+	MOVQ words_len+32(FP), DX
+
+word:
+	MOVQ    (CX), BX
+	MOVQ    quarters_base+48(FP), SI
+	MOVQ    quarters_len+56(FP), DI
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+
+quarter:
+	MOVQ    BX, R8
+	ROLQ    $0x06, R8
+	ANDL    $0x000003c0, R8
+	VPADDQ  (SI)(R8*1), Y0, Y0
+	VPADDQ  32(SI)(R8*1), Y1, Y1
+	MOVQ    BX, R8
+	ROLQ    $0x02, R8
+	ANDL    $0x000003c0, R8
+	VPADDQ  1024(SI)(R8*1), Y0, Y0
+	VPADDQ  1056(SI)(R8*1), Y1, Y1
+	MOVQ    BX, R8
+	ROLQ    $0x3e, R8
+	ANDL    $0x000003c0, R8
+	VPADDQ  2048(SI)(R8*1), Y0, Y0
+	VPADDQ  2080(SI)(R8*1), Y1, Y1
+	MOVQ    BX, R8
+	ROLQ    $0x3a, R8
+	ANDL    $0x000003c0, R8
+	VPADDQ  3072(SI)(R8*1), Y0, Y0
+	VPADDQ  3104(SI)(R8*1), Y1, Y1
+	SHRQ    $0x10, BX
+	ADDQ    $0x00001000, SI
+	DECQ    DI
+	JNZ     quarter
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	ADDQ    $0x40, AX
+	ADDQ    $0x08, CX
+	DECQ    DX
+	JNZ     word
+	VZEROUPPER
+	RET
+
+// func addSignedAVX512(sums []byte, words []byte, quarters []byte)
+// Requires: AVX, AVX512F
+TEXT ·addSignedAVX512(SB), NOSPLIT, $0-72
+	MOVQ sums_base+0(FP), AX
+	MOVQ words_base+24(FP), CX
+	MOVQ words_len+32(FP), DX
+
+word:
+	MOVQ      (CX), BX
+	MOVQ      quarters_base+48(FP), SI
+	MOVQ      quarters_len+56(FP), DI
+	VMOVDQU64 (AX), Z0
+
+quarter:
+	MOVQ      BX, R8
+	ROLQ      $0x06, R8
+	ANDL      $0x000003c0, R8
+	VPADDQ    (SI)(R8*1), Z0, Z0
+	MOVQ      BX, R8
+	ROLQ      $0x02, R8
+	ANDL      $0x000003c0, R8
+	VPADDQ    1024(SI)(R8*1), Z0, Z0
+	MOVQ      BX, R8
+	ROLQ      $0x3e, R8
+	ANDL      $0x000003c0, R8
+	VPADDQ    2048(SI)(R8*1), Z0, Z0
+	MOVQ      BX, R8
+	ROLQ      $0x3a, R8
+	ANDL      $0x000003c0, R8
+	VPADDQ    3072(SI)(R8*1), Z0, Z0
+	SHRQ      $0x10, BX
+	ADDQ      $0x00001000, SI
+	DECQ      DI
+	JNZ       quarter
+	VMOVDQU64 Z0, (AX)
+	ADDQ      $0x40, AX
+	ADDQ      $0x08, CX
+	DECQ      DX
+	JNZ       word
+	VZEROUPPER
+	RET
+
 // func fillAVX512(m *byte)
 // Requires: AVX, AVX512F
 TEXT ·fillAVX512(SB), NOSPLIT, $0-8

@@ -6,10 +6,13 @@ import (
 
 	"samptest/internal/checks/sites"
 	"samptest/internal/draws"
+	"samptest/internal/kernel/vector"
 	"samptest/internal/lists"
 	"samptest/internal/model"
 	"samptest/internal/parallel"
 )
+
+const lanes = vector.Columns
 
 // dense is a model and its draws, laid out for products of matrices. Its sites are taken in panels
 // of one for each lane, which share most of their neighbours.
@@ -42,7 +45,7 @@ func newDense(m *model.Ising, graph *model.Graph, spins *draws.Spins) *dense {
 	if reach > mostReach || 2*len(m.Edges)*leastShare < touched*64*lanes {
 		return nil
 	}
-	d.unit = unitFor(reach)
+	d.unit = vector.UnitFor(reach)
 	for site := range m.Sites() {
 		d.runs = append(d.runs, spins.Site(site))
 	}
@@ -63,14 +66,16 @@ func (d *dense) panels() int { return (d.model.Sites() + lanes - 1) / lanes }
 // panel is a thread's work space for one panel at a time.
 type panel struct {
 	*dense
-	first, count int   // its sites
-	couplings    []row // by site of the model
-	inputs       []int // the sites that any of them is coupled to, ascending
-	pulls        []row // the couplings' part of their fields, by sample
-	tables       signedTables
+	first, count int            // its sites
+	couplings    []vector.Fixed // by site of the model
+	inputs       []int          // the sites that any of them is coupled to, ascending
+	pulls        []vector.Fixed // the couplings' part of their fields, by sample
+	rows         vector.SignedRows
 }
 
-func (d *dense) newPanel() *panel { return &panel{dense: d, couplings: make([]row, d.model.Sites())} }
+func (d *dense) newPanel() *panel {
+	return &panel{dense: d, couplings: make([]vector.Fixed, d.model.Sites())}
+}
 
 // load finds a panel's pulls in the samples whose states are given. With lower set, it takes
 // each edge only from its later site.
@@ -81,7 +86,7 @@ func (p *panel) load(index int, states [][]uint64, lower bool) {
 	for lane := range p.count {
 		for _, link := range p.graph.Links(p.first + lane) {
 			if !lower || int(link.Site) < p.first+lane {
-				p.couplings[link.Site].add(lane, int32(math.RoundToEven(scale*p.model.J[link.Edge])))
+				p.couplings[link.Site].Add(lane, int32(math.RoundToEven(scale*p.model.J[link.Edge])))
 				linked[link.Site] = true
 			}
 		}
@@ -95,16 +100,20 @@ func (p *panel) load(index int, states [][]uint64, lower bool) {
 	clear(p.pulls)
 	for word, words := range states {
 		if from, to := 64*word, min(64*word+64, len(linked)); slices.Contains(linked[from:to], true) {
-			p.tables.fill(p.couplings[from:to])
-			p.tables.addTo(p.pulls, words)
+			p.rows.Fill(p.couplings[from:to])
+			vector.Paths[0].AddSigned(p.pulls, words, &p.rows)
 		}
 	}
 }
 
-// pullsOf fills in one lane's pulls from a sample on.
-func (p *panel) pullsOf(lane, from int, pulls []float64) {
-	for i := range pulls {
-		pulls[i] = p.unit * p.pulls[from+i].at(lane)
+// unpack writes rows in fixed point as columns of numbers.
+func unpack[F float32 | float64](columns *[lanes][]F, rows []vector.Fixed, unit float64) {
+	for k := range lanes / 2 {
+		evens, odds := columns[2*k][:len(rows)], columns[2*k+1][:len(rows)]
+		for i := range rows {
+			even, odd := rows[i].Pair(k)
+			evens[i], odds[i] = F(unit*float64(even)), F(unit*float64(odd))
+		}
 	}
 }
 
@@ -116,15 +125,13 @@ func (d *dense) pullsIn(spans [][2]int, count int) [][]float32 {
 			states[word] = append(states[word], d.states[word][span[0]:span[1]]...)
 		}
 	}
-	pulls := make([][]float32, d.model.Sites())
+	pulls := make([][]float32, d.panels()*lanes)
 	parallel.ForWith((count+lanes-1)/lanes, d.newPanel, func(p *panel, index int) {
 		p.load(index, states, false)
-		for lane := range p.count {
+		for lane := range lanes {
 			pulls[p.first+lane] = make([]float32, len(p.pulls))
-			for i := range p.pulls {
-				pulls[p.first+lane][i] = float32(p.unit * p.pulls[i].at(lane))
-			}
 		}
+		unpack((*[lanes][]float32)(pulls[p.first:]), p.pulls, p.unit)
 	})
 	return pulls
 }
@@ -146,8 +153,8 @@ func (d *dense) energies() []float64 {
 			p.load(index, d.states, true)
 			for sample, state := range d.states[p.first/64] {
 				sum, own := int64(0), state>>(p.first%64)
-				for _, word := range &p.pulls[sample] {
-					even, odd := halves(word)
+				for k := range lanes / 2 {
+					even, odd := p.pulls[sample].Pair(k)
 					sum, own = sum+even*(int64(own&1)*2-1)+odd*(int64(own&2)-1), own>>2
 				}
 				parts[block][sample] += sum

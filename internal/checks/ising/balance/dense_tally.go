@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"samptest/internal/checks/terms"
+	"samptest/internal/kernel/vector"
 	"samptest/internal/lists"
 	"samptest/internal/model"
 )
@@ -15,7 +16,7 @@ type panelTally struct {
 	*panel
 	tallies              [lanes]tally
 	residuals, cumulants [lanes][]float64 // by sample
-	sums                 []row            // by batch and then by input; last, the cumulants'
+	sums                 []vector.Fixed   // by batch and then by input; last, the cumulants'
 	links                [][lanes]int32   // by input: 1 + the edge that joins it to a lane
 	words                []uint64         // by input
 	units                [][lanes]float64 // of those sums, by batch
@@ -33,10 +34,12 @@ func (d *dense) newPanelTally(blank tally) *panelTally {
 func (p *panelTally) measure(index int) {
 	p.load(index, p.states, false)
 	cut, samples := p.tallies[0].batches, p.spins.Samples()
+	for lane := range lanes {
+		p.residuals[lane], p.cumulants[lane] = lists.Resize(p.residuals[lane], samples), lists.Resize(p.cumulants[lane], samples)
+	}
+	unpack(&p.residuals, p.pulls, p.unit)
 	for lane := range p.count {
 		t := &p.tallies[lane]
-		p.residuals[lane], p.cumulants[lane] = lists.Resize(p.residuals[lane], samples), lists.Resize(p.cumulants[lane], samples)
-		p.pullsOf(lane, 0, p.residuals[lane])
 		t.describe(p.first+lane, 0, p.spins.Words())
 		t.start(0)
 		for batch := range cut.Count() {
@@ -58,18 +61,19 @@ func (p *panelTally) measure(index int) {
 
 // multiply sums each lane's values times each input's spins, over some samples.
 func (p *panelTally) multiply(batch int, values *[lanes][]float64, from, to int) {
-	for lane := range p.count {
-		p.units[batch][lane] = unitFor(floats.Norm(values[lane][from:to], 1))
+	for lane := range lanes {
+		p.units[batch][lane] = vector.UnitFor(floats.Norm(values[lane][from:to], 1))
 	}
 	p.words = lists.Resize(p.words, len(p.inputs))
 	words := p.words
 	for ; from < to; from += 64 {
-		var rows [64]row
+		var rows [64]vector.Fixed
 		length := min(64, to-from)
-		for lane := range p.count {
-			scale, word, shift := 1/p.units[batch][lane], lane/2&7, lane%2*32&63
-			for i, x := range values[lane][from:][:length] {
-				rows[i&63][word] += int64(math.RoundToEven(x*scale)) << shift
+		for k := range lanes / 2 {
+			evens, odds := values[2*k][from:][:length], values[2*k+1][from:][:length]
+			evenScale, oddScale := 1/p.units[batch][2*k], 1/p.units[batch][2*k+1]
+			for i := range evens {
+				rows[i&63].SetPair(k, int64(math.RoundToEven(evens[i]*evenScale)), int64(math.RoundToEven(odds[i]*oddScale)))
 			}
 		}
 		for i, site := range p.inputs {
@@ -78,8 +82,8 @@ func (p *panelTally) multiply(batch int, values *[lanes][]float64, from, to int)
 				words[i] |= run[1] << (64 - from%64)
 			}
 		}
-		p.tables.fill(rows[:length])
-		p.tables.addTo(p.sums[batch*len(words):][:len(words)], words)
+		p.rows.Fill(rows[:length])
+		vector.Paths[0].AddSigned(p.sums[batch*len(words):], words, &p.rows)
 	}
 }
 
@@ -99,9 +103,9 @@ func (p *panelTally) record(b *Balance, index int, clamped []bool, part *partial
 	var sums [lanes][terms.MostBatches + 1]float64
 	for i, site := range p.inputs {
 		for batch := range p.units {
-			units := &p.units[batch]
-			for k, word := range &p.sums[batch*len(p.inputs)+i] {
-				even, odd := halves(word)
+			units, row := &p.units[batch], &p.sums[batch*len(p.inputs)+i]
+			for k := range lanes / 2 {
+				even, odd := row.Pair(k)
 				sums[2*k][batch], sums[2*k+1][batch] = units[2*k]*float64(even), units[2*k+1]*float64(odd)
 			}
 		}

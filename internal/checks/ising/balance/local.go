@@ -18,6 +18,13 @@ func compact(s terms.Score) linkScore {
 	return linkScore{float32(s.Sum), float32(s.ThirdCumulant), float32(s.Inflation), s.Unevenness, s.Oddest}
 }
 
+func (l *linkScore) expand(site *terms.Score) terms.Score {
+	return terms.Score{
+		Sum: float64(l.sum), Variance: site.Variance, ThirdCumulant: float64(l.thirdCumulant), Jump: site.Jump,
+		Inflation: float64(l.inflation), Unevenness: l.unevenness, Oddest: l.oddest,
+	}
+}
+
 // Tests counts the local tests: each site's bias, then each edge as seen from A and from B.
 func (b *Balance) Tests() int { return len(b.Sites) + len(b.links) }
 
@@ -27,11 +34,7 @@ func (b *Balance) Local(test int) terms.Score {
 		return b.Sites[test]
 	}
 	site, _ := b.SitesOf(test)
-	own, link := &b.Sites[site], &b.links[test-len(b.Sites)]
-	return terms.Score{
-		Sum: float64(link.sum), Variance: own.Variance, ThirdCumulant: float64(link.thirdCumulant), Jump: own.Jump,
-		Inflation: float64(link.inflation), Unevenness: link.unevenness, Oddest: link.oddest,
-	}
+	return b.links[test-len(b.Sites)].expand(&b.Sites[site])
 }
 
 // Locals walks the local tests in order.
@@ -43,6 +46,17 @@ func (b *Balance) Locals() iter.Seq2[int, terms.Score] {
 			}
 		}
 	}
+}
+
+// SlopeTowards is the slope of the log pseudo-likelihood from the model towards another on its graph.
+func (b *Balance) SlopeTowards(other *model.Ising) (slope float64) {
+	for site, h := range b.Model.H {
+		slope += b.Sites[site].Sum * (other.H[site] - h)
+	}
+	for e, j := range b.Model.J {
+		slope += (float64(b.links[2*e].sum) + float64(b.links[2*e+1].sum)) * (other.J[e] - j)
+	}
+	return b.Model.Beta * slope
 }
 
 // edgeTest is the index in local of an edge as seen from one of its sites.

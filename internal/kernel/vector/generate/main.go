@@ -20,6 +20,8 @@ func main() {
 	avx2{narrow}.split()
 	avx2{narrow}.extract()
 	narrow.total(avx2{narrow}.addWhere)
+	narrow.addSigned()
+	wide.addSigned()
 	wide.fill()
 	wide.total(avx512{wide}.addWhere)
 	wide.run(avx512{wide})

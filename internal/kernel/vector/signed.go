@@ -1,0 +1,77 @@
+package vector
+
+import "math"
+
+// A dense model needs products of a matrix of spins with a matrix of numbers. They are taken by the
+// method of the four Russians: four spins pick a row of ready sums from a table. Rows are in fixed
+// point, so that one addition of words serves two columns, and the order of additions does not matter.
+
+// Columns is the number of columns in a Fixed, which fills a cache line.
+const Columns = 16
+
+// Fixed is a row of numbers in fixed point, with the even columns in the low halves of its words.
+type Fixed [Columns / 2]int64
+
+// Add adds to one column.
+func (f *Fixed) Add(column int, x int32) { f[column/2&7] += int64(x) << (column & 1 * 32) }
+
+// Pair gives columns 2k and 2k+1. It undoes any borrow by the first.
+func (f *Fixed) Pair(k int) (even, odd int64) { return int64(int32(f[k])), (f[k] + 1<<31) >> 32 }
+
+// SetPair sets columns 2k and 2k+1.
+func (f *Fixed) SetPair(k int, even, odd int64) { f[k] = even + odd<<32 }
+
+// UnitFor is a power of two in which numbers whose sizes add up to the total fit a column.
+func UnitFor(total float64) float64 {
+	_, exponent := math.Frexp(total)
+	return math.Ldexp(1, exponent-30)
+}
+
+// quarter serves 16 spins. For each four of them, it holds the sum of their rows times each pattern of signs.
+type quarter [4][16]Fixed
+
+// SignedRows is a row for each spin of a word, or for its first few, ready to be summed with the spins as signs.
+type SignedRows struct {
+	quarters *[4]quarter // allocated alone, which aligns it to a cache line
+	used     int
+}
+
+// Fill takes the rows.
+func (s *SignedRows) Fill(rows []Fixed) {
+	if s.quarters == nil {
+		s.quarters = new([4]quarter)
+	}
+	s.used = (len(rows) + 15) / 16
+	for t := range 4 * s.used {
+		var own [4]Fixed
+		copy(own[:], rows[min(4*t, len(rows)):])
+		table := &s.quarters[t/4][t%4]
+		for k := range own[0] {
+			a, b, c, d := own[0][k]+own[1][k], own[0][k]-own[1][k], own[2][k]+own[3][k], own[2][k]-own[3][k]
+			table[0][k], table[1][k], table[2][k], table[3][k] = -a-c, b-c, -b-c, a-c
+			table[4][k], table[5][k], table[6][k], table[7][k] = -a+d, b+d, -b+d, a+d
+			table[8][k], table[9][k], table[10][k], table[11][k] = -a-d, b-d, -b-d, a-d
+			table[12][k], table[13][k], table[14][k], table[15][k] = -a+c, b+c, -b+c, a+c
+		}
+	}
+}
+
+// AddSigned adds the rows, each times its spin in a word, to one sum for each word.
+func (p *Path) AddSigned(sums []Fixed, words []uint64, rows *SignedRows) {
+	if len(words) > 0 && rows.used > 0 {
+		p.addSigned(sums[:len(words)], words, rows.quarters[:rows.used])
+	}
+}
+
+func addSignedPortable(sums []Fixed, words []uint64, quarters []quarter) {
+	for i, word := range words {
+		sum := &sums[i]
+		s0, s1, s2, s3, s4, s5, s6, s7 := sum[0], sum[1], sum[2], sum[3], sum[4], sum[5], sum[6], sum[7]
+		for t := range 4 * len(quarters) {
+			r := &quarters[t>>2][t&3][word&15]
+			s0, s1, s2, s3, s4, s5, s6, s7 = s0+r[0], s1+r[1], s2+r[2], s3+r[3], s4+r[4], s5+r[5], s6+r[6], s7+r[7]
+			word >>= 4
+		}
+		sum[0], sum[1], sum[2], sum[3], sum[4], sum[5], sum[6], sum[7] = s0, s1, s2, s3, s4, s5, s6, s7
+	}
+}
