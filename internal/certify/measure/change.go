@@ -5,15 +5,20 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"samptest/internal/draws"
 	"samptest/internal/kernel/vector"
+	"samptest/internal/rng"
 )
 
 // change is log π̃/π up to a constant, laid out to be summed at many draws.
 type change struct {
 	pairs  vector.Sum // nearly all the terms of most models, and several times faster to sum
+	offset float64    // what their sum leaves out
 	others []term
 	total  float64 // of the sizes of all weights
+	reach  float64 // bounds the size of the change at any state
 }
 
 type term struct {
@@ -21,18 +26,21 @@ type term struct {
 	weight float64
 }
 
-func newChange(terms iter.Seq2[[]int32, float64]) *change {
+func newChange(sites int, terms iter.Seq2[[]int32, float64], seed rng.Seed) *change {
 	c := new(change)
 	if terms == nil {
 		return c
 	}
+	var pairs []pair
 	for sites, weight := range terms {
 		if c.total += math.Abs(weight); len(sites) == 2 {
 			c.pairs.Add(int(sites[0]), int(sites[1]), -2*weight) // a product is 1, less 2 where its spins differ
+			c.offset, pairs = c.offset+weight, append(pairs, pair{sites[0], sites[1], weight})
 		} else {
-			c.others = append(c.others, term{slices.Clone(sites), weight})
+			c.reach, c.others = c.reach+math.Abs(weight), append(c.others, term{slices.Clone(sites), weight})
 		}
 	}
+	c.reach += reachOf(sites, pairs, seed)
 	return c
 }
 
@@ -52,5 +60,6 @@ func (c *change) at(spins *draws.Spins) []float64 {
 			vector.Paths[0].Total(&c.pairs, words, (*[vector.Lanes]float64)(totals[chain*stepDraws+half*vector.Lanes:]))
 		}
 	}
+	floats.AddConst(c.offset, totals)
 	return totals
 }

@@ -51,7 +51,10 @@ const (
 	stepsPerRound = 4
 	mostRounds    = 8 // after one of warm-up, which is then never under an eighth of the run
 
-	enoughTV    = 0.03 // half the interval's width, over the TV
+	// A run seeks the finer TV, and narrow marginals, only until it has spent the patient work.
+	fineTV, enoughTV                = 0.03, 0.05 // half the interval's width, over the TV
+	patientWork, patientWorkPerSite = 2e9, 2e5
+
 	smallTV     = 0.2
 	enoughWorst = 0.015
 	mostChains  = 1024
@@ -66,7 +69,7 @@ var errHugeChange = errors.New("β times the changes is too large: rounding woul
 // Run measures the problem.
 func (p Problem) Run(alpha float64, seed rng.Seed) (*Result, error) {
 	const mostChange = 1e9
-	change := newChange(p.Change)
+	change := newChange(p.Sites, p.Change, seed.Named("reach"))
 	if change.total > mostChange {
 		return nil, errHugeChange
 	}
@@ -75,7 +78,7 @@ func (p Problem) Run(alpha float64, seed rng.Seed) (*Result, error) {
 		if spent >= method.work {
 			continue
 		}
-		r := &run{Problem: p, change: change, thin: method.thin, ratios: ratios{span: math.Tanh(change.total)}}
+		r := &run{Problem: p, change: change, thin: method.thin, ratios: ratios{reach: change.reach}}
 		count := cmp.Or(p.Chains, min(mostChains, max(1, usualSize/p.Size/method.slowness/kernel.Lanes)*kernel.Lanes))
 		var mixes bool
 		if r.laws, mixes = method.start(count, seed.Named(method.name).Index(method.thin)); !mixes {
@@ -87,7 +90,11 @@ func (p Problem) Run(alpha float64, seed rng.Seed) (*Result, error) {
 			continue
 		}
 		r.tally = newTally(p, count)
-		result, rounds := r.measure(most, alpha)
+		patient := most
+		if p.Change != nil {
+			patient = int(min(float64(most), max(patientWork, patientWorkPerSite*float64(p.Sites))/round-1))
+		}
+		result, rounds := r.measure(patient, most, alpha)
 		if spent += float64(rounds) * round; result != nil {
 			result.Method = method.name
 			return result, nil
@@ -108,7 +115,7 @@ type run struct {
 
 // measure warms up, and then takes rounds until the result is precise enough. It returns nil if the
 // chains have not mixed, and the rounds that it spent.
-func (r *run) measure(most int, alpha float64) (result *Result, spent int) {
+func (r *run) measure(patient, most int, alpha float64) (result *Result, spent int) {
 	task := parallel.Begin((1 + most) * stepsPerRound)
 	defer task.End()
 	for range stepsPerRound {
@@ -127,9 +134,12 @@ func (r *run) measure(most int, alpha float64) (result *Result, spent int) {
 		}
 		apart, inflation := r.tally.disagreement()
 		if needsRatios {
-			var ratiosApart float64
+			ratiosApart, goal := 0.0, fineTV
+			if round >= patient {
+				goal = enoughTV
+			}
 			tv, ratiosApart = r.ratios.tv(alpha, inflation)
-			needsRatios = ratiosApart > 1 || tv.High-tv.Low > 2*enoughTV*tv.Value
+			needsRatios = ratiosApart > 1 || tv.High-tv.Low > 2*goal*tv.Value
 			apart = max(apart, ratiosApart)
 		}
 		// The disagreement falls no faster than one over the length of the run.
@@ -145,7 +155,7 @@ func (r *run) measure(most int, alpha float64) (result *Result, spent int) {
 		if tv.High < smallTV {
 			enough = max(enough, tv.Value/2)
 		}
-		if round == most || max(site.High-site.Low, edge.High-edge.Low) <= enough {
+		if round >= patient || max(site.High-site.Low, edge.High-edge.Low) <= enough {
 			if r.Change == nil {
 				tv.Low = max(site.Low, edge.Low)
 			}

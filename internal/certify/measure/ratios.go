@@ -17,7 +17,7 @@ import (
 // (Bennett's acceptance ratio), and E|t| = TV. Since t is bounded, that serves small and large TV alike.
 type ratios struct {
 	byChain [][]float64
-	span    float64 // bounds |t|
+	reach   float64 // bounds |L|
 }
 
 func (r *ratios) add(change *change, spins [2]*draws.Spins) {
@@ -55,11 +55,29 @@ func (r *ratios) tv(alpha, inflation float64) (tv Interval, apart float64) {
 	if slope > 0 {
 		floats.AddScaled(sizes, -sizeSlope/slope, signed)
 	}
-	// An unseen state counts twice: by its own t, and by moving c.
-	half := newMargin(alpha/2, chains, float64(chains)*length/2/inflation).
-		of(stat.StdErr(stat.StdDev(sizes, nil), float64(chains)), 2*r.span)
+	// An unseen state counts by its own t, and by moving c.
+	margin, span := newMargin(alpha/2, chains, float64(chains)*length/2/inflation), math.Tanh((r.reach+math.Abs(c))/2)
+	half := margin.of(stat.StdErr(stat.StdDev(sizes, nil), float64(chains)), span) + r.sway(c, margin.unseen*span, slope)
 	tv.Low, tv.High = max(0, tv.Value-half), min(1, tv.Value+half)
 	return tv, apart
+}
+
+// sway is the most that the mean of |t| moves when c moves by enough to shift the mean of t. It is
+// the whole shift where the draws share one t, and next to nothing where t is spread about 0.
+func (r *ratios) sway(c, shift, slope float64) float64 {
+	if slope == 0 {
+		return shift
+	}
+	var up, down float64
+	count := float64(len(r.byChain) * len(r.byChain[0]))
+	for _, values := range r.byChain {
+		for _, value := range values {
+			t := math.Tanh((value - c) / 2)
+			move := shift * count * (1 - t*t) / slope
+			up, down = up+math.Abs(t+move)-math.Abs(t), down+math.Abs(t-move)-math.Abs(t)
+		}
+	}
+	return max(up, down) / count
 }
 
 // balance solves Σt = 0 for c, by Newton's method within a bracket.
