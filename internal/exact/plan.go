@@ -42,10 +42,12 @@ func planWithin(m *model.Ising, operations float64) (*Plan, error) {
 		return nil, fmt.Errorf("the graph is too wide for exact answers at its size: the best elimination order found "+
 			"has width %d and needs %.0f million table entries, and the limit is %d million",
 			t.width, math.Ceil(t.entries/1e6), MaxEntries/1_000_000)
-	case t.entries*operationsPerEntry > operations:
-		return nil, fmt.Errorf("exact answers would take too long: the best elimination order found has width %d", t.width)
+	case t.entries*operationsPerEntry <= operations:
+		if p := newPlan(t, g); p.tableOperations() <= operations {
+			return p, nil
+		}
 	}
-	return newPlan(t, g), nil
+	return nil, fmt.Errorf("exact answers would take too long: the best elimination order found has width %d", t.width)
 }
 
 func newPlan(t *tree, g *model.Graph) *Plan {
@@ -54,11 +56,23 @@ func newPlan(t *tree, g *model.Graph) *Plan {
 		p.starts[site+1] = p.starts[site] + size
 	}
 	p.listScopes(g)
+	p.chainTwins()
 	return p
 }
 
 // Entries is the size of all tables together, to which the work of an elimination is proportional.
 func (p *Plan) Entries() float64 { return p.entries }
+
+// tableOperations allows for the pass over a site's table that each child but the first adds.
+func (p *Plan) tableOperations() float64 {
+	operations := operationsPerEntry * p.entries
+	for site, parent := range p.parent {
+		if parent != none && p.largest[parent] != int32(site) {
+			operations += math.Ldexp(operationsPerPass, int(p.scope[parent]))
+		}
+	}
+	return operations
+}
 
 // listScopes enters each site in the scopes along the paths up from its earlier neighbours.
 func (p *Plan) listScopes(g *model.Graph) {
@@ -82,6 +96,28 @@ func (p *Plan) listScopes(g *model.Graph) {
 	}
 }
 
+// chainTwins hands the table of a site to the next with the same scope, where their parent's is
+// larger. The many leaves of a hub then cost one pass over its table, and not one each.
+func (p *Plan) chainTwins() {
+	latest, chained := map[[MaxWidth]int32]int32{}, false
+	for _, site := range p.order {
+		if parent := p.parent[site]; parent == none || p.scope[parent] <= p.scope[site] {
+			continue
+		}
+		var scope [MaxWidth]int32
+		for k, link := range p.scopeOf(site) {
+			scope[k] = 1 + link.Site
+		}
+		if twin, found := latest[scope]; found {
+			p.parent[twin], chained = site, true
+		}
+		latest[scope] = site
+	}
+	if chained {
+		p.order, p.largest = postorder(p.order, p.parent)
+	}
+}
+
 func (p *Plan) scopeOf(site int32) []model.Link { return p.scopes[p.starts[site]:p.starts[site+1]] }
 
 // projection follows a count through the patterns of a parent's table, which has a bit for each
@@ -93,8 +129,11 @@ func (p *Plan) projectionTo(site int32, steps *projection) {
 	scope, parentScope := p.scopeOf(site), p.scopeOf(p.parent[site])
 	shared := 0
 	for k := range len(parentScope) + 1 {
-		steps[k] = 1 - 1<<shared
-		if k == len(parentScope) || parentScope[k].Site == scope[shared].Site {
+		next := p.parent[site]
+		if k < len(parentScope) {
+			next = parentScope[k].Site
+		}
+		if steps[k] = 1 - 1<<shared; shared < len(scope) && scope[shared].Site == next {
 			steps[k] = 1
 			shared++
 		}

@@ -13,6 +13,7 @@ import (
 const (
 	operationsPerState = 25  // of an enumeration
 	operationsPerEntry = 60  // of an elimination's tables
+	operationsPerPass  = 12  // of an entry, for each further child that adds to its table
 	operationsPerSite  = 500 // of an elimination, however narrow
 )
 

@@ -182,6 +182,28 @@ func TestRefusalsNameTheWidth(t *testing.T) {
 	}
 }
 
+// Summing out a leaf only adds to the bias of its hub. Each leaf must cost its own small table,
+// and not the large one of the core.
+func TestLeavesOfAWideCoreAreCheap(t *testing.T) {
+	const core, leaves = 16, 3000
+	random := rng.Seed(8).Rand()
+	m := modeltest.Parse(t, fmt.Sprintf("{beta: 1, graph: {complete: %d}, J: {normal: [0, 0.2], seed: 1}}", core))
+	reduced, hubs := m.Map(func(h float64) float64 { return h }, func(j float64) float64 { return j }), []int32{}
+	for leaf := range int32(leaves) {
+		hub, h, j := random.Int32N(core), random.NormFloat64(), 0.1*random.NormFloat64()
+		m.H, m.J, m.Edges, hubs = append(m.H, h), append(m.J, j), append(m.Edges, model.Edge{A: hub, B: core + leaf}), append(hubs, hub)
+		reduced.H[hub] += math.Log(math.Cosh(h+j)/math.Cosh(h-j)) / 2
+	}
+	got, want := modeltest.Must(exact.SolveWithin(m, 3e7)).MeanSpin, bruteForce(reduced).MeanSpin
+	for leaf, hub := range hubs {
+		h, j, up := m.H[core+leaf], m.J[len(reduced.J)+leaf], (1+want[hub])/2
+		want = append(want, up*math.Tanh(h+j)+(1-up)*math.Tanh(h-j))
+	}
+	if off := floats.Distance(got, want, math.Inf(1)); !(off < 1e-10) {
+		t.Errorf("a mean is off by %g", off)
+	}
+}
+
 func TestMarginalAgreesWithTheDefinition(t *testing.T) {
 	random := rng.Seed(5).Rand()
 	for range 100 {

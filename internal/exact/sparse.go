@@ -26,7 +26,7 @@ func withoutZeros(m *model.Ising) *model.Ising {
 }
 
 func (p *Plan) operations() float64 {
-	return operationsPerEntry*p.entries + operationsPerSite*float64(len(p.order))
+	return p.tableOperations() + operationsPerSite*float64(len(p.order))
 }
 
 // solveSparse solves a model by an order that ignores its zero couplings. The correlation across
