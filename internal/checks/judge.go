@@ -60,8 +60,7 @@ func (m *Measurement) facts(finding Finding, alpha float64) facts {
 		lightMiss:    m.LightMiss,
 		unweighed:    m.Modes.Doubt != NoDoubt,
 	}
-	if m.Claim == Settled && m.Later != nil && f.drifting && (finding.Doubt == WarmingUp || f.localRejects && !f.doubted) &&
-		!m.farBeyondRelaxation() && !(f.localRejects && m.beyondRelaxation(alpha)) {
+	if m.Claim == Settled && m.Later != nil && m.onlyWarmsUp(f, finding, alpha) {
 		f.laterPasses = !m.Later().rejects(Settled, alpha) && m.Later().finding(Settled).Doubt == NoDoubt
 	}
 	if !f.localRejects || f.snapshots || f.voided {
@@ -80,6 +79,14 @@ func (m *Measurement) facts(finding Finding, alpha float64) facts {
 	f.laterRejects = m.Later != nil && later.rejects(Settled, alpha) &&
 		(!later.Mixing.Drift.Hinted && later.beyondRelaxation(alpha) || later.farBeyondRelaxation())
 	return f
+}
+
+// onlyWarmsUp reports chains that drift, with nothing against them that relaxation does not account for.
+func (m *Measurement) onlyWarmsUp(f facts, finding Finding, alpha float64) bool {
+	if !f.drifting || m.farBeyondRelaxation() || f.localRejects && m.beyondRelaxation(alpha) {
+		return false
+	}
+	return finding.Doubt == WarmingUp || f.localRejects && !f.doubted
 }
 
 // share is a family's part of α.

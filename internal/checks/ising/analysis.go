@@ -57,7 +57,6 @@ func (t *Target) MeasureUnder(m *model.Ising, options Options, spins *draws.Spin
 func (a *Analysis) complete() {
 	if a.addGlobalFamilies(); a.Claim == checks.Mixed {
 		a.weighModes()
-		a.Continued = a.Families[len(a.Families)-1].Evidence
 	}
 	a.LaterHalf = sync.OnceValue(func() *Analysis {
 		const fewestDraws = 4 // in which drift could be seen

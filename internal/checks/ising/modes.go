@@ -23,7 +23,7 @@ func (a *Analysis) weighModes() {
 		source.Means, source.Errors, source.Step = a.Means.Each, a.Means.Errors, balance.Flip
 		source.Hops = func() bool { return a.weigher().Hops(a.Spins) }
 	}
-	weights.Add(&a.Measurement, source)
+	a.Continued = weights.Add(&a.Measurement, source)
 }
 
 func spinValues(state []bool) []int {

@@ -59,15 +59,17 @@ func (s Source) reach(draws int, long bool) (crossing, lightMiss bool) {
 
 // Add appends the family of tests on the modes to a measurement that has all its others, and sets
 // what the evidence allows. It does no work where a local test or a doubt has settled the verdict.
-func Add(m *checks.Measurement, source Source) {
+// It returns the family's evidence.
+func Add(m *checks.Measurement, source Source) terms.Evidence {
 	const hopeless = 1e-12
 	long := m.Mixing.Outlasted(m.Draws)
 	m.Crossing, m.LightMiss = source.reach(m.Draws, long)
 	unweighed := checks.Finding{Doubt: NoEvidence, Unmet: checks.Mixed, On: "the weights of the modes", Advice: noEvidenceAdvice}
 	if r := checks.Judge(m, 0); r.LocalP <= hopeless || m.Draws > 1 && r.Doubt != checks.NoDoubt && r.Doubt != checks.ModeWeights {
 		unweighed.Advice = "The local checks object, with p below 1e-12, so the modes were not weighed."
-		m.Families, m.Modes = append(m.Families, Family("the draws cannot pass anyway")), unweighed
-		return
+		family := Family("the draws cannot pass anyway")
+		m.Families, m.Modes = append(m.Families, family), unweighed
+		return family.Evidence
 	}
 	e := source.Weigh(objects(m.Families))
 	family := Family(cmp.Or(needless[e.Basis], "too few draws"))
@@ -92,6 +94,7 @@ func Add(m *checks.Measurement, source Source) {
 		(m.Independent || e.Unvisited == nil) && objects(m.Families) {
 		m.Crossing = source.Hops()
 	}
+	return family.Evidence
 }
 
 // objects reports whether a family that needs mixing might reject, at any usual level.
