@@ -23,6 +23,8 @@ type Result struct {
 	// the draws do not determine stays near the claimed one at the effective β.
 	Model *model.Ising
 	H, J  []Estimate
+	// Hubs have over MaxDegree neighbours. Their biases, and couplings between them, are undetermined.
+	Hubs []int32
 	// Gain and Offset are nil unless the draws are sweeps.
 	Gain, Offset []Estimate
 	// SymmetryP tests that the two sites of each edge feel one coupling. It is 1 for snapshots.
@@ -44,6 +46,7 @@ func Fit(t *updates.Trace) *Result {
 	if t = t.Against(r.Claimed); t.Order != nil {
 		r.Gain, r.Offset = gains(t, r.Beta.finite()/r.Unit)
 	}
+	t, r.Hubs = withoutHubs(t)
 	if r.terms = newTerms(t, r.Beta.finite()); r.terms == nil {
 		return r
 	}

@@ -1,7 +1,9 @@
 package fit
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -234,5 +236,22 @@ func TestOnlyUnequalGainsBreakSymmetry(t *testing.T) {
 	device := chip.New(m, chip.Spreads{Gain: 0.05}, rng.Seed(1).Rand())
 	if p := Fit(sweeps(m, sample(device.Program(m), 32, 1000, 1))).SymmetryP; p > 1e-6 {
 		t.Errorf("unequal gains give p = %g", p)
+	}
+}
+
+func TestAHubsCouplingsComeFromItsNeighbours(t *testing.T) {
+	m := modeltest.Parse(t, fmt.Sprintf("{beta: 1, graph: {bipartite: [1, %d]}, J: {normal: [0, 0.02], seed: 1}}", MaxDegree+1))
+	r := Fit(snapshots(m.Map(math.Abs, math.Abs), gibbs(m, 32, 50, 1)))
+	if !slices.Equal(r.Hubs, []int32{0}) || r.H[0].Determined() {
+		t.Errorf("hubs %v, the first with the bias %+v", r.Hubs, r.H[0])
+	}
+	missed := 0.0
+	for e, j := range m.J {
+		if !(r.J[e].P(j) > 0.05) {
+			missed++
+		}
+	}
+	if count := float64(len(m.J)); missed > 0.05*count+4*math.Sqrt(0.05*0.95*count) {
+		t.Errorf("%v of %v intervals miss", missed, count)
 	}
 }

@@ -30,7 +30,6 @@ func (s *site) load(t *updates.Trace, site int32, batches []int) {
 	s.inputs = t.Neighbours(s.inputs[:0], site)
 	s.LoadBatches(t, site, s.inputs, batches)
 	s.fields, s.residuals, s.weights = lists.Resize(s.fields, s.Len()), lists.Resize(s.residuals, s.Len()), lists.Resize(s.weights, s.Len())
-	s.matrix = lists.Resize(s.matrix, s.Size()*s.Size())
 }
 
 // respond turns the cells' fields into residuals and variances, and returns the log-likelihood.

@@ -8,12 +8,23 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
+	"samptest/internal/lists"
 	"samptest/internal/parallel"
 	"samptest/internal/updates"
 )
 
 // MaxProducts limits the pairs of terms that share a site. The fit keeps a number for each.
 const MaxProducts = 100_000_000
+
+// MaxDegree limits the neighbours of a site whose own updates are fitted, since the information
+// of each such site is inverted. A site with more is a hub.
+const MaxDegree = 2048
+
+// withoutHubs takes the hubs as clamped. Their couplings still show in their neighbours' updates.
+func withoutHubs(t *updates.Trace) (rest *updates.Trace, hubs []int32) {
+	hubs = slices.DeleteFunc(slices.Clone(t.Free), func(site int32) bool { return len(t.Graph.Links(int(site))) <= MaxDegree })
+	return t.Clamping(hubs), hubs
+}
 
 // terms is the pseudo-likelihood of all biases and then all couplings, each times β.
 //
@@ -81,6 +92,7 @@ func (p *terms) evaluate(point []float64) float64 {
 		s.Fields(s.fields, p.pick(s, i, point))
 		p.heights[i] = s.respond()
 		s.Sums(p.scores[p.firstEnd[i]:p.firstEnd[i+1]], s.residuals, 0, s.Len())
+		s.matrix = lists.Resize(s.matrix, s.Size()*s.Size())
 		s.Gram(s.matrix, s.weights)
 		packed, size := p.block(i).Data, s.Size()
 		for row := range size {

@@ -6,7 +6,10 @@
 package updates
 
 import (
+	"slices"
+
 	"samptest/internal/draws"
+	"samptest/internal/lists"
 	"samptest/internal/model"
 )
 
@@ -29,16 +32,19 @@ func New(m *model.Ising, spins *draws.Spins, order Order, clamped []int32) *Trac
 	if order != nil {
 		t.Before, t.After = spins.Window(0, spins.Draws-1), spins.Window(1, spins.Draws-1)
 	}
-	t.held = make([]bool, m.Sites())
-	for _, site := range clamped {
-		t.held[site] = true
+	t.held, t.Free = make([]bool, m.Sites()), lists.Indices(int32(m.Sites()))
+	return t.Clamping(clamped)
+}
+
+// Clamping returns the same updates without those of some sites.
+func (t *Trace) Clamping(sites []int32) *Trace {
+	other := *t
+	other.held = slices.Clone(t.held)
+	for _, site := range sites {
+		other.held[site] = true
 	}
-	for site := range int32(m.Sites()) {
-		if t.IsFree(site) {
-			t.Free = append(t.Free, site)
-		}
-	}
-	return t
+	other.Free = slices.DeleteFunc(slices.Clone(t.Free), func(site int32) bool { return other.held[site] })
+	return &other
 }
 
 // Against returns the same updates under another model of the same graph.

@@ -41,6 +41,9 @@ func Fit(f Fitted, r *fit.Result, review *tolerance.Review) *report.Report {
 	if r.Model == nil {
 		page.Summary = append(page.Summary, fmt.Sprintf("The biases and couplings were not fitted: the model has more than %s pairs of terms that share a site.",
 			report.Count(fit.MaxProducts)))
+	} else if len(r.Hubs) > 0 {
+		page.Summary = append(page.Summary, fmt.Sprintf("Not fitted: the bias of any site with more than %s neighbours, such as site %s, "+
+			"and couplings between two such sites.", report.Count(fit.MaxDegree), m.Label(int(r.Hubs[0]))))
 	}
 	if review != nil {
 		page.Summary = append(page.Summary, reviewParagraphs(f, m, review)...)
