@@ -50,5 +50,5 @@ func (f *fitFlags) fitBeta(cmd *cobra.Command, m *model.Model, files []string, a
 		return nil, err
 	}
 	about.Shape = d.Shape
-	return view.FitBeta(about, fit.BetaOf(likelihood, d.Chains, length)), nil
+	return view.FitBeta(about, fit.BetaOf(m.Beta(), likelihood, d.Chains, length)), nil
 }

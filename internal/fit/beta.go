@@ -40,12 +40,8 @@ func (t Temperature) finite() float64 {
 	return t.Value
 }
 
-// BetaOf maximises a likelihood of chains × draws samples. It needs no starting guess.
-func BetaOf(likelihood Likelihood, chains, draws int) Temperature {
-	return betaFrom(0, likelihood, chains, draws)
-}
-
-func betaFrom(start float64, likelihood Likelihood, chains, draws int) Temperature {
+// BetaOf maximises a likelihood of chains × draws samples. Any start will do, and a near one saves passes.
+func BetaOf(start float64, likelihood Likelihood, chains, draws int) Temperature {
 	beta, score, information := maximise(start, likelihood)
 	if math.IsInf(beta, 0) {
 		return Temperature{Estimate: Estimate{beta, math.NaN(), 0}, Bound: leastBeta(likelihood, beta), Drift: undetermined}

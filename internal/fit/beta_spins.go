@@ -34,7 +34,7 @@ func BetaOfTrace(t *updates.Trace) Temperature {
 			start = beta
 		}
 	}
-	return betaFrom(start, spinLikelihood(t, t.Free, t.Samples()), t.After.Chains, t.After.Draws)
+	return BetaOf(start, spinLikelihood(t, t.Free, t.Samples()), t.After.Chains, t.After.Draws)
 }
 
 // spinLikelihood is that of some sites in the first so many samples. It works in tiles that are

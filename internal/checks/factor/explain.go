@@ -163,7 +163,7 @@ func (a *Analysis) tryTemperature(some []int32, alpha float64) []checks.Cause {
 	if err != nil || a.Model.Beta == 0 {
 		return nil
 	}
-	beta := fit.BetaOf(likelihood, a.Chains, a.Draws)
+	beta := fit.BetaOf(a.Model.Beta, likelihood, a.Chains, a.Draws)
 	if low, high := beta.Interval(2 * unexplainedP); !beta.Determined() || low < a.Model.Beta && a.Model.Beta < high {
 		return nil
 	}

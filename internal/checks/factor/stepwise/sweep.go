@@ -255,7 +255,7 @@ func (t Target) ExplainSweeps(states *draws.States, order updates.Order, r *chec
 	}
 	failed := r.Verdict == verdict.Fail && !holds(t.Model, order)
 	if likelihood, err := graphs.Likelihood(t.Model, trace, some); err == nil && t.Model.Beta > 0 {
-		if beta := fit.BetaOf(likelihood, states.Chains, states.Draws-1); beta.Determined() {
+		if beta := fit.BetaOf(t.Model.Beta, likelihood, states.Chains, states.Draws-1); beta.Determined() {
 			r.Scales = []checks.Scale{{Of: "β", Interval: terms.OfBeta(beta, r.Alpha).Over(t.Model.Beta)}}
 			if failed && beta.Value > 0 && holds(t.Model.WithBeta(beta.Value), order) {
 				return name(checks.Cause{Kind: cause.Temperature, Factor: r.Scales[0].Interval})

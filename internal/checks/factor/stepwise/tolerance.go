@@ -62,7 +62,7 @@ func (t Target) Errors(states *draws.States, order updates.Order) tolerance.Erro
 		if err != nil { // the tables overflow at β = 1
 			return fit.Temperature{Estimate: fit.Estimate{Value: math.NaN()}}
 		}
-		return fit.BetaOf(likelihood, states.Chains, trace.Updates()/states.Chains)
+		return fit.BetaOf(t.Model.Beta, likelihood, states.Chains, trace.Updates()/states.Chains)
 	}
 	meters := make([]metered, len(t.Drawn))
 	parallel.ForWith(len(t.Drawn), func() *meter { return &meter{bounds: bounds} }, func(m *meter, k int) {
