@@ -14,9 +14,16 @@ func pairsWithinBudget(variables []*variable, samples [2]int) (pairs [][2]*varia
 	const mostProducts, mostPairs = 1e10, 500_000
 	moving := slices.DeleteFunc(slices.Clone(variables), func(v *variable) bool { return v.bins < 2 })
 	budget := max(len(moving), min(mostPairs, mostProducts/(samples[Old]+samples[New])))
-	for gap := 1; gap < len(moving) && len(pairs)+len(moving)-gap <= budget; gap++ {
-		for i, v := range moving[gap:] {
-			pairs = append(pairs, [2]*variable{moving[i], v})
+	widest := 0
+	for ; widest+1 < len(moving) && len(moving)-widest-1 <= budget; widest++ {
+		budget -= len(moving) - widest - 1
+	}
+	const tile = 8 // variables that stay in the cache while each of the others meets them all
+	for first := 0; first < len(moving); first += tile {
+		for later := first + 1; later < min(len(moving), first+tile+widest); later++ {
+			for _, v := range moving[max(first, later-widest):min(first+tile, later)] {
+				pairs = append(pairs, [2]*variable{v, moving[later]})
+			}
 		}
 	}
 	return pairs
@@ -32,12 +39,11 @@ func (t *tester) testPair(a, b *variable) {
 	if a.states[Old] == nil || b.states[Old] == nil || max(a.bins, b.bins) == 2 {
 		return
 	}
-	var equal [2][]float64
-	share := 0.0
+	equal, share := &t.equal, 0.0
 	for side := range equal {
 		for batch := range t.batches.Count() {
 			from, to := t.span(side, batch)
-			equal[side] = append(equal[side], float64(countEqual(a.states[side][from:to], b.states[side][from:to])))
+			equal[side][batch] = float64(countEqual(a.states[side][from:to], b.states[side][from:to]))
 			share += equal[side][batch]
 		}
 	}

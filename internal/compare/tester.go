@@ -92,6 +92,7 @@ type tester struct {
 	pool    *terms.Pool
 	changes []float64 // what each pair of batches adds to the difference of the means
 	buffers [2][]float64
+	equal   [2][terms.MostBatches]float64 // draws in which two variables are
 }
 
 func (p *pairing) newTester() *tester {

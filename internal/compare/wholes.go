@@ -52,10 +52,13 @@ func wholesOf(variables []*variable) (wholes []whole) {
 	})
 	states := slices.DeleteFunc(slices.Clone(variables), func(v *variable) bool { return v.states[Old] == nil })
 	average("share of neighbouring columns that are equal", len(states)-1, func(side, i int, sums []float64) {
+		next := states[i+1].states[side]
 		for draw, state := range states[i].states[side] {
-			if state == states[i+1].states[side][draw] {
-				sums[draw]++
+			equal := 0 // so that the loop has no branch to mispredict
+			if state == next[draw] {
+				equal = 1
 			}
+			sums[draw] += float64(equal)
 		}
 	})
 	return wholes

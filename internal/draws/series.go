@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"samptest/internal/input"
+	"samptest/internal/lists"
 )
 
 // Series holds chains × draws real values of each named variable.
@@ -15,8 +16,14 @@ type Series struct {
 	Account       Account
 	Unused        []string // the arrays and columns that were left out
 
-	numbers *numberStore
+	numbers numbers
 	files   [][]column // each file's column for each variable
+}
+
+// numbers are the values of a Series, in the order in which its columns lie.
+type numbers interface {
+	at(i int) float64
+	appendColumn(values []float64, c column) []float64
 }
 
 type column struct {
@@ -26,33 +33,35 @@ type column struct {
 
 // NewSeries holds variables that are each given chain after chain.
 func NewSeries(chains, draws int, variables ...[]float64) *Series {
-	s := newSeries(chains, draws, numberedNames("x", len(variables)))
+	store := &numberStore{}
 	for _, values := range variables {
-		_, _ = s.numbers.add(values) // it takes any number
+		_, _ = store.add(values) // it takes any number
 	}
-	return s
+	return newSeries(chains, draws, numberedNames("x", len(variables)), store, lists.Indices(len(variables)))
 }
 
-// newSeries expects each variable to be added to its store in turn.
-func newSeries(chains, draws int, names []string) *Series {
-	s := &Series{Chains: chains, Draws: draws, Names: names, numbers: &numberStore{}, files: make([][]column, 1)}
+// newSeries takes some of the variables that lie one after another in a store.
+func newSeries(chains, draws int, names []string, store numbers, picked []int) *Series {
+	s := &Series{Chains: chains, Draws: draws, Names: names, numbers: store, files: make([][]column, 1)}
 	b := &block{chains: chains, draws: draws, chainStride: draws, drawStride: 1, columnStride: chains * draws}
-	for i := range names {
+	for _, i := range picked {
 		s.files[0] = append(s.files[0], column{b, i})
 	}
 	return s
 }
 
-// Series returns the values of some sites as numbers.
+// Series shows the values of some sites as numbers, without copying them.
 func (s *States) Series(sites []int, names []string) *Series {
-	series, values := newSeries(s.Chains, s.Draws, names), make([]float64, s.Samples())
-	for _, site := range sites {
-		for sample, value := range s.Site(site) {
-			values[sample] = float64(value)
-		}
-		_, _ = series.numbers.add(values) // it takes any number
+	return newSeries(s.Chains, s.Draws, names, s, sites)
+}
+
+func (s *States) at(i int) float64 { return float64(s.values[i]) }
+
+func (s *States) appendColumn(values []float64, c column) []float64 {
+	for _, value := range s.Site(c.index) {
+		values = append(values, float64(value))
 	}
-	return series
+	return values
 }
 
 // ReadSeries reads files of real-valued draws. Each file adds chains of the same variables.

@@ -38,8 +38,8 @@ type picking struct {
 	luck    luck
 	seeds   [2]maphash.Seed
 	numbers map[[2]uint64]int32 // by a hash of the id, which may be the whole prompt
-	leaders []leader
-	bytes   int // of the lines held
+	leaders []*[page]leader     // which grow without being copied
+	bytes   int                 // of the lines held
 	order   orderWatch
 	settled []int32 // the prompts whose choice waits to be written
 }
@@ -50,6 +50,10 @@ type leader struct {
 	line      []byte
 	isSettled bool
 }
+
+const page = 1 << 10
+
+func (k *picking) leader(prompt int32) *leader { return &k.leaders[prompt/page][prompt%page] }
 
 // Pick reads r, which errors call name, and writes each prompt's chosen line. Those that were
 // settled early come first, and the rest in the order in which their prompts first appear.
@@ -80,9 +84,9 @@ func (p Picker) Pick(name string, r io.Reader, w io.Writer, random *rand.Rand) e
 	if err := lines.Err(); err != nil {
 		return err
 	}
-	for i := range k.leaders {
-		if !k.leaders[i].isSettled {
-			k.settled = append(k.settled, int32(i))
+	for prompt := range int32(len(k.numbers)) {
+		if !k.leader(prompt).isSettled {
+			k.settled = append(k.settled, prompt)
 		}
 	}
 	return k.writeSettled(out)
@@ -104,7 +108,7 @@ func (b beforeRead) Read(buffer []byte) (int, error) {
 
 func (k *picking) writeSettled(out *bufio.Writer) error {
 	for _, prompt := range k.settled {
-		best := &k.leaders[prompt]
+		best := k.leader(prompt)
 		out.Write(best.line)
 		out.WriteByte('\n')
 		k.bytes, best.line = k.bytes-len(best.line), nil
@@ -126,10 +130,12 @@ func (k *picking) offer(row *jsonRow, line []byte) error {
 	key := [2]uint64{maphash.Bytes(k.seeds[0], id), maphash.Bytes(k.seeds[1], id)}
 	prompt, isKnown := k.numbers[key]
 	if !isKnown {
-		prompt = int32(len(k.leaders))
-		k.numbers[key], k.leaders = prompt, append(k.leaders, leader{})
+		prompt = int32(len(k.numbers))
+		if k.numbers[key] = prompt; prompt%page == 0 {
+			k.leaders = append(k.leaders, new([page]leader))
+		}
 	}
-	best, winner := &k.leaders[prompt], -1
+	best, winner := k.leader(prompt), -1
 	for i, reward := range rewards {
 		next := score{reward, k.luck(k.random)}
 		if !best.isSettled && (!isKnown && i == 0 || next.beats(best.score, k.Beta)) {
@@ -148,7 +154,7 @@ func (k *picking) offer(row *jsonRow, line []byte) error {
 		line = withPicked(line, winner)
 	}
 	k.bytes, best.line = k.bytes+len(line)-len(best.line), bytes.Clone(line)
-	if k.bytes > maxHeldBytes || len(k.leaders) > maxPickPrompts {
+	if k.bytes > maxHeldBytes || len(k.numbers) > maxPickPrompts {
 		return row.place.Errorf("the chosen lines pass the limit of %d prompts or %d MB; split the stream by prompt",
 			maxPickPrompts, maxHeldBytes>>20)
 	}
@@ -161,7 +167,7 @@ func (k *picking) settle(prompt int32, next score) error {
 	if next.reward > *k.RewardMax {
 		return fmt.Errorf("the reward %g is above --reward-max %g; give a bound that holds for every response", next.reward, *k.RewardMax)
 	}
-	if best := &k.leaders[prompt]; !best.isSettled && next.beats(score{reward: *k.RewardMax}, k.Beta) {
+	if best := k.leader(prompt); !best.isSettled && next.beats(score{reward: *k.RewardMax}, k.Beta) {
 		best.isSettled, k.settled = true, append(k.settled, prompt)
 		k.order.restart(prompt)
 		return nil

@@ -12,6 +12,9 @@ import (
 // highest. Two radix passes over each value's position in the range leave only short runs to
 // compare. spare is as long as values, and is overwritten.
 func SortPlaces(values []float64, order []int32, spare []float64) {
+	if sortBytes(values, order) {
+		return
+	}
 	const digitBits = 11
 	const digits = 1 << digitBits
 	low, high := math.MaxFloat64, -math.MaxFloat64

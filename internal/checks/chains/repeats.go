@@ -48,18 +48,26 @@ func FindRepeat(states []float64, length int, bitsPerDraw float64) *Repeat {
 		window = short
 	}
 	type place struct{ chain, draw int }
-	ends := map[uint64]place{}
+	const sieve = 1 << 12 // which spares most looks into the map
+	ends, mayEnd := map[uint64]place{}, [sieve]bool{}
 	for chain := range count {
 		last, end := uint64(0), place{chain, -1}
-		for draw, hash := range windows(states[chain*length:][:length], window) {
-			last, end.draw = hash, draw
+		// The last window lies near the end, unless the chain seldom moves.
+		for from := length; from > 0 && end.draw < 0; {
+			from = max(0, 4*from-3*length-8*window)
+			for draw, hash := range windows(states[chain*length:][from:length], window) {
+				last, end.draw = hash, from+draw
+			}
 		}
 		if end.draw >= 0 {
-			ends[last] = end
+			ends[last], mayEnd[last%sieve] = end, true
 		}
 	}
 	for chain := range count {
 		for draw, hash := range windows(states[chain*length:][:length], window) {
+			if !mayEnd[hash%sieve] {
+				continue
+			}
 			if end, found := ends[hash]; found && end != (place{chain, draw}) {
 				if repeatsByChance(states, length, window) {
 					return nil

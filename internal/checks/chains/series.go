@@ -4,8 +4,6 @@
 package chains
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"samptest/internal/checks/terms"
@@ -47,7 +45,7 @@ type Observable struct {
 // NewObservable takes over the values, and centres them in place.
 func NewObservable(name string, values []float64) *Observable {
 	// Working from the first value makes a constant exactly zero.
-	first, size := values[0], floats.Norm(values, math.Inf(1))
+	first, size := values[0], max(floats.Max(values), -floats.Min(values))
 	floats.AddConst(-first, values)
 	shift := floats.Sum(values) / float64(len(values))
 	floats.AddConst(-shift, values)
