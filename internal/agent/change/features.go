@@ -1,7 +1,6 @@
 package change
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -58,11 +57,12 @@ type table struct {
 	features []Feature // those of the ratios, then each tool's Use
 	ofRatios [][]int   // by counter of occasions
 
-	tally map[int32]int32 // of the episode at hand
+	tally  []count                  // of the episode at hand, with repeats
+	ofStep map[[2]logs.Step][]count // what a step adds to that, after another
 }
 
 func newTable() *table {
-	return &table{numbers: map[counter]int32{}, tally: map[int32]int32{}}
+	return &table{numbers: map[counter]int32{}, ofStep: map[[2]logs.Step][]count{}}
 }
 
 func (t *table) number(c counter) (number int32, isNew bool) {
@@ -81,12 +81,12 @@ func (t *table) observe(f Feature, events int) {
 		occasion.Tool = ""
 	}
 	occasions, _ := t.number(counter{occasion, true})
-	t.tally[occasions]++
+	t.tally = append(t.tally, count{occasions, 1})
 	if events == 0 {
 		return
 	}
 	number, isNew := t.number(counter{f, false})
-	t.tally[number] += int32(events)
+	t.tally = append(t.tally, count{number, int32(events)})
 	if isNew {
 		t.ofRatios[occasions] = append(t.ofRatios[occasions], len(t.ratios))
 		t.ratios = append(t.ratios, ratio{Feature: f, events: number, occasions: occasions})
@@ -101,24 +101,38 @@ const lengthUnits = 16
 func (t *table) add(steps []logs.Step) {
 	var previous logs.Step
 	for _, step := range steps {
-		t.observe(Feature{NextTool, step.Tool, previous}, 1)
-		previous = logs.Step{Tool: step.Tool, Outcome: step.Outcome}
-		if step.Ends {
-			break
+		pair, before := [2]logs.Step{previous, step}, len(t.tally)
+		if counts, known := t.ofStep[pair]; known {
+			t.tally = append(t.tally, counts...)
+		} else {
+			t.observeStep(previous, step)
+			t.ofStep[pair] = slices.Clone(t.tally[before:])
 		}
-		t.observe(Feature{Measure: NoResultRate, Tool: step.Tool}, oneIf(step.Outcome == logs.NoResult))
-		if step.Outcome != logs.NoResult {
-			t.observe(Feature{Measure: FailureRate, Tool: step.Tool}, oneIf(step.Outcome == logs.Failed))
+		if previous = (logs.Step{Tool: step.Tool, Outcome: step.Outcome}); step.Ends {
+			break
 		}
 	}
 	t.observe(Feature{Measure: Length}, int(lengthUnits*math.Sqrt(float64(len(logs.Episode{Steps: steps}.Calls())))))
-	counts := make([]count, 0, len(t.tally))
-	for _, number := range slices.Sorted(maps.Keys(t.tally)) {
-		counts = append(counts, count{number, t.tally[number]})
-		t.totals[number] += int(t.tally[number])
-		delete(t.tally, number)
+	slices.SortFunc(t.tally, func(a, b count) int { return int(a.counter - b.counter) })
+	merged := t.tally[:0]
+	for _, c := range t.tally {
+		if t.totals[c.counter] += int(c.times); len(merged) > 0 && merged[len(merged)-1].counter == c.counter {
+			merged[len(merged)-1].times += c.times
+		} else {
+			merged = append(merged, c)
+		}
 	}
-	t.episodes = append(t.episodes, counts)
+	t.episodes, t.tally = append(t.episodes, slices.Clone(merged)), t.tally[:0]
+}
+
+func (t *table) observeStep(previous, step logs.Step) {
+	if t.observe(Feature{NextTool, step.Tool, previous}, 1); step.Ends {
+		return
+	}
+	t.observe(Feature{Measure: NoResultRate, Tool: step.Tool}, oneIf(step.Outcome == logs.NoResult))
+	if step.Outcome != logs.NoResult {
+		t.observe(Feature{Measure: FailureRate, Tool: step.Tool}, oneIf(step.Outcome == logs.Failed))
+	}
 }
 
 func oneIf(happened bool) int {

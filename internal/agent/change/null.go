@@ -13,7 +13,7 @@ import (
 type null struct {
 	*scale
 	dealer  *dealer
-	planes  [][]plane
+	planes  []*plane
 	seed    rng.Seed
 	largest [families][]float64
 }
@@ -36,24 +36,26 @@ func (n *null) extend(deals int) {
 		n.largest[family] = append(n.largest[family], make([]float64, deals-have)...)
 	}
 	type scratch struct {
-		chosen [together]subset
+		dealt  subset
+		chosen [][together]uint64
 		sums   [][together]int
 		one    []int
 		z      []float64
 	}
 	parallel.ForWith((deals-have+together-1)/together, func() *scratch {
-		own := &scratch{sums: make([][together]int, len(n.totals)), one: make([]int, len(n.totals)), z: make([]float64, len(n.features))}
-		for k := range own.chosen {
-			own.chosen[k] = make(subset, len(n.planes))
-		}
-		return own
+		words := (len(n.episodes) + 63) / 64
+		return &scratch{make(subset, words), make([][together]uint64, words),
+			make([][together]int, len(n.totals)), make([]int, len(n.totals)), make([]float64, len(n.features))}
 	}, func(own *scratch, group int) {
 		first := have + group*together
 		random := n.seed.Index(first).Rand()
-		for _, chosen := range own.chosen {
-			n.dealer.deal(chosen, random)
+		for k := range together {
+			n.dealer.deal(own.dealt, random)
+			for place, word := range own.dealt {
+				own.chosen[place][k] = word
+			}
 		}
-		sum(&own.chosen, n.planes, own.sums)
+		sum(own.chosen, n.planes, own.sums)
 		for k := range min(together, deals-first) {
 			for counter := range own.one {
 				own.one[counter] = own.sums[counter][k]

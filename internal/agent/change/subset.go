@@ -3,7 +3,6 @@ package change
 import (
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 )
 
 // subset is a set of episodes, one bit for each.
@@ -35,50 +34,51 @@ func (s subset) draw(size, n int, random *rand.Rand) {
 	}
 }
 
-// plane is one binary digit of one counter, in each of 64 episodes.
+// plane is one binary digit of one counter, in all episodes.
 type plane struct {
-	episodes       uint64
 	counter, worth int32
+	words          []uint64 // those that are not empty, of 64 episodes each
+	places         []int32  // of the words in a subset
 }
 
-// slice turns the counts of each 64 episodes into the planes that are not empty.
-func slice(episodes [][]count) (blocks [][]plane) {
-	places := map[count]int{}
-	for block := range slices.Chunk(episodes, 64) {
-		var planes []plane
-		clear(places)
-		for i, counts := range block {
-			for _, c := range counts {
-				for rest := c.times; rest > 0; rest &= rest - 1 {
-					digit := count{c.counter, rest & -rest}
-					place, known := places[digit]
-					if !known {
-						place, places[digit] = len(planes), len(planes)
-						planes = append(planes, plane{counter: digit.counter, worth: digit.times})
-					}
-					planes[place].episodes |= 1 << i
+// slice turns the counts of the episodes into planes.
+func slice(episodes [][]count) (planes []*plane) {
+	byDigit := map[count]*plane{}
+	for i, counts := range episodes {
+		for _, c := range counts {
+			for rest := c.times; rest > 0; rest &= rest - 1 {
+				digit := count{c.counter, rest & -rest}
+				p := byDigit[digit]
+				if p == nil {
+					p = &plane{counter: digit.counter, worth: digit.times}
+					byDigit[digit], planes = p, append(planes, p)
 				}
+				if place := int32(i / 64); len(p.places) == 0 || p.places[len(p.places)-1] != place {
+					p.words, p.places = append(p.words, 0), append(p.places, place)
+				}
+				p.words[len(p.words)-1] |= 1 << (i % 64)
 			}
 		}
-		blocks = append(blocks, planes)
 	}
-	return blocks
+	return planes
 }
 
 // together is how many subsets are summed in one pass over the planes, which outgrow the cache.
 const together = 4
 
-// sum sets each counter's total over each subset.
-func sum(subsets *[together]subset, blocks [][]plane, sums [][together]int) {
+// sum sets each counter's total over each subset. The subsets come word by word.
+func sum(subsets [][together]uint64, planes []*plane, sums [][together]int) {
 	clear(sums)
-	for i, planes := range blocks {
-		a, b, c, d := subsets[0][i], subsets[1][i], subsets[2][i], subsets[3][i]
-		for _, p := range planes {
-			total, worth := &sums[p.counter], int(p.worth)
-			total[0] += worth * bits.OnesCount64(p.episodes&a)
-			total[1] += worth * bits.OnesCount64(p.episodes&b)
-			total[2] += worth * bits.OnesCount64(p.episodes&c)
-			total[3] += worth * bits.OnesCount64(p.episodes&d)
+	for _, p := range planes {
+		var a, b, c, d int
+		words := p.words[:len(p.places)]
+		for i, place := range p.places {
+			word, chosen := words[i], &subsets[place]
+			a, b = a+bits.OnesCount64(word&chosen[0]), b+bits.OnesCount64(word&chosen[1])
+			c, d = c+bits.OnesCount64(word&chosen[2]), d+bits.OnesCount64(word&chosen[3])
+		}
+		for k, ones := range [together]int{a, b, c, d} {
+			sums[p.counter][k] += int(p.worth) * ones
 		}
 	}
 }

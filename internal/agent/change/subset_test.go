@@ -16,7 +16,7 @@ func TestSubsetsAreUniformAndSumTheirCounts(t *testing.T) {
 	}
 	planes := slice(episodes)
 	for _, size := range []int{7, 50, 75} {
-		chosen, sums, times := make(subset, len(planes)), make([][together]int, 4), make([]float64, n)
+		chosen, sums, times := make(subset, (n+63)/64), make([][together]int, 4), make([]float64, n)
 		for range draws {
 			chosen.draw(size, n, random)
 			want := make([]int, 4)
@@ -26,7 +26,11 @@ func TestSubsetsAreUniformAndSumTheirCounts(t *testing.T) {
 					(&table{episodes: episodes}).addTo(want, i)
 				}
 			}
-			sum(&[together]subset{chosen, chosen, chosen, chosen}, planes, sums)
+			var byWord [][together]uint64
+			for _, word := range chosen {
+				byWord = append(byWord, [together]uint64{word, word, word, word})
+			}
+			sum(byWord, planes, sums)
 			for counter, total := range want {
 				if sums[counter] != [together]int{total, total, total, total} || want[0] != size {
 					t.Fatalf("%d episodes sum to %v, want %v", size, sums, want)
