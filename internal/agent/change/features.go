@@ -30,10 +30,9 @@ type Feature struct {
 
 // ratio is a count of events over a count of occasions, which are numbered counters.
 type ratio struct {
-	Feature
 	events, occasions int32
 	pooled            float64
-	use               int // for NextTool, the index of the tool's Use among the features
+	use               int // for NextTool, the index of the tool's Use among the features; otherwise 0
 }
 
 // counter names something that is counted in each episode.
@@ -57,13 +56,10 @@ type table struct {
 	features []Feature // those of the ratios, then each tool's Use
 	ofRatios [][]int   // by counter of occasions
 
-	tally  []count                  // of the episode at hand, with repeats
-	ofStep map[[2]logs.Step][]count // what a step adds to that, after another
+	tally []count // of the episode at hand, with repeats
 }
 
-func newTable() *table {
-	return &table{numbers: map[counter]int32{}, ofStep: map[[2]logs.Step][]count{}}
-}
+func newTable() *table { return &table{numbers: map[counter]int32{}} }
 
 func (t *table) number(c counter) (number int32, isNew bool) {
 	number, known := t.numbers[c]
@@ -89,7 +85,7 @@ func (t *table) observe(f Feature, events int) {
 	t.tally = append(t.tally, count{number, int32(events)})
 	if isNew {
 		t.ofRatios[occasions] = append(t.ofRatios[occasions], len(t.ratios))
-		t.ratios = append(t.ratios, ratio{Feature: f, events: number, occasions: occasions})
+		t.ratios, t.features = append(t.ratios, ratio{events: number, occasions: occasions}), append(t.features, f)
 	}
 }
 
@@ -101,15 +97,14 @@ const lengthUnits = 16
 func (t *table) add(steps []logs.Step) {
 	var previous logs.Step
 	for _, step := range steps {
-		pair, before := [2]logs.Step{previous, step}, len(t.tally)
-		if counts, known := t.ofStep[pair]; known {
-			t.tally = append(t.tally, counts...)
-		} else {
-			t.observeStep(previous, step)
-			t.ofStep[pair] = slices.Clone(t.tally[before:])
-		}
-		if previous = (logs.Step{Tool: step.Tool, Outcome: step.Outcome}); step.Ends {
+		t.observe(Feature{NextTool, step.Tool, previous}, 1)
+		previous = logs.Step{Tool: step.Tool, Outcome: step.Outcome}
+		if step.Ends {
 			break
+		}
+		t.observe(Feature{Measure: NoResultRate, Tool: step.Tool}, oneIf(step.Outcome == logs.NoResult))
+		if step.Outcome != logs.NoResult {
+			t.observe(Feature{Measure: FailureRate, Tool: step.Tool}, oneIf(step.Outcome == logs.Failed))
 		}
 	}
 	t.observe(Feature{Measure: Length}, int(lengthUnits*math.Sqrt(float64(len(logs.Episode{Steps: steps}.Calls())))))
@@ -125,16 +120,6 @@ func (t *table) add(steps []logs.Step) {
 	t.episodes, t.tally = append(t.episodes, slices.Clone(merged)), t.tally[:0]
 }
 
-func (t *table) observeStep(previous, step logs.Step) {
-	if t.observe(Feature{NextTool, step.Tool, previous}, 1); step.Ends {
-		return
-	}
-	t.observe(Feature{Measure: NoResultRate, Tool: step.Tool}, oneIf(step.Outcome == logs.NoResult))
-	if step.Outcome != logs.NoResult {
-		t.observe(Feature{Measure: FailureRate, Tool: step.Tool}, oneIf(step.Outcome == logs.Failed))
-	}
-}
-
 func oneIf(happened bool) int {
 	if happened {
 		return 1
@@ -142,22 +127,19 @@ func oneIf(happened bool) int {
 	return 0
 }
 
-// pool lists the features, once all episodes are in.
+// pool completes the ratios and adds the features of use, once all episodes are in.
 func (t *table) pool() {
-	for _, r := range t.ratios {
-		t.features = append(t.features, r.Feature)
-	}
 	uses := map[string]int{}
-	for i := range t.ratios {
+	for i, f := range t.features {
 		r := &t.ratios[i]
-		if r.pooled = float64(t.totals[r.events]) / float64(t.totals[r.occasions]); r.Measure != NextTool {
+		if r.pooled = float64(t.totals[r.events]) / float64(t.totals[r.occasions]); f.Measure != NextTool {
 			continue
 		}
-		if _, known := uses[r.Tool]; !known {
-			uses[r.Tool] = len(t.features)
-			t.features = append(t.features, Feature{Measure: Use, Tool: r.Tool})
+		if _, known := uses[f.Tool]; !known {
+			uses[f.Tool] = len(t.features)
+			t.features = append(t.features, Feature{Measure: Use, Tool: f.Tool})
 		}
-		r.use = uses[r.Tool]
+		r.use = uses[f.Tool]
 	}
 }
 
@@ -172,7 +154,7 @@ func (t *table) addTo(sums []int, episode int) {
 func (r *ratio) addResidual(residuals []float64, index int, sums []int) {
 	residual := float64(sums[r.events]) - r.pooled*float64(sums[r.occasions])
 	residuals[index] += residual
-	if r.Measure == NextTool {
+	if r.use > 0 {
 		residuals[r.use] += residual
 	}
 }
@@ -218,7 +200,7 @@ func (t *table) values(sums []int, log logs.Summary) []float64 {
 		if values[i] = math.NaN(); sums[r.occasions] > 0 {
 			values[i] = float64(sums[r.events]) / float64(sums[r.occasions])
 		}
-		switch r.Measure {
+		switch t.features[i].Measure {
 		case NextTool:
 			values[r.use] += float64(sums[r.events])
 			decisions += sums[r.events]

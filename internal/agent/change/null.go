@@ -12,10 +12,11 @@ import (
 // null holds each family's largest standardised difference in each random deal, in increasing order.
 type null struct {
 	*scale
-	dealer  *dealer
-	planes  []*plane
-	seed    rng.Seed
-	largest [families][]float64
+	dealer   *dealer
+	planes   []*plane
+	familyOf []uint8 // by feature
+	seed     rng.Seed
+	largest  [families][]float64
 }
 
 func newNull(s *scale, d *design, seed rng.Seed) *null {
@@ -23,7 +24,11 @@ func newNull(s *scale, d *design, seed rng.Seed) *null {
 	for i, episode := range dealer.order {
 		lined[i] = s.episodes[episode]
 	}
-	return &null{scale: s, dealer: dealer, planes: slice(lined), seed: seed}
+	n := &null{scale: s, dealer: dealer, planes: slice(lined), seed: seed}
+	for _, f := range s.features {
+		n.familyOf = append(n.familyOf, uint8(f.family()))
+	}
+	return n
 }
 
 // extend deals until there are so many deals.
@@ -61,8 +66,9 @@ func (n *null) extend(deals int) {
 				own.one[counter] = own.sums[counter][k]
 			}
 			for i, z := range n.standardise(own.one, own.z) {
-				most := &n.largest[n.features[i].family()][first+k]
-				*most = max(*most, math.Abs(z))
+				if most := &n.largest[n.familyOf[i]][first+k]; math.Abs(z) > *most {
+					*most = math.Abs(z)
+				}
 			}
 		}
 	})
@@ -74,6 +80,6 @@ func (n *null) extend(deals int) {
 // matches counts the deals in which something in a feature's family differs by z or more.
 func (n *null) matches(feature int, z float64) int {
 	const rounding = 1e-7 // so that ties count as ties
-	sample := n.largest[n.features[feature].family()]
+	sample := n.largest[n.familyOf[feature]]
 	return len(sample) - sort.SearchFloat64s(sample, math.Abs(z)*(1-rounding)-rounding)
 }
