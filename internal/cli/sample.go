@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"samptest/internal/diagnose"
 	"samptest/internal/draws"
 	"samptest/internal/kernel"
 	"samptest/internal/output"
-	"samptest/internal/pilot"
 	"samptest/internal/view"
 )
 
@@ -93,7 +93,7 @@ The other kernels have a bug on purpose, scaled by --strength:
 				view.AddTempering(r, choice.tempering, m.Beta())
 			}
 			if choice.name == gibbsKernel && !noPilot {
-				view.AddPilot(r, pilot.Run(given, schedule, a.fixedSeed().Named("pilot")))
+				view.AddPilot(r, diagnose.RunPilot(given, schedule, a.fixedSeed().Named("pilot")))
 			}
 			return a.emit(r)
 		},

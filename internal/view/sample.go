@@ -1,9 +1,9 @@
 package view
 
 import (
+	"samptest/internal/diagnose"
 	"samptest/internal/kernel"
 	"samptest/internal/model"
-	"samptest/internal/pilot"
 	"samptest/internal/report"
 	"samptest/internal/verdict"
 )
@@ -18,7 +18,7 @@ func Sample(name, path, kernelName string, m *model.Model, schedule kernel.Sched
 }
 
 // AddPilot adds whether Gibbs sampling mixes to the report of its draws. The result may be nil.
-func AddPilot(r *report.Report, p *pilot.Result) {
+func AddPilot(r *report.Report, p *diagnose.Pilot) {
 	if p == nil {
 		r.Summary = append(r.Summary, "This model is too large for a pilot run, so nothing shows whether the chains mix.")
 		return

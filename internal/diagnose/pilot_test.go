@@ -1,4 +1,4 @@
-package pilot
+package diagnose
 
 import (
 	"testing"
@@ -8,7 +8,7 @@ import (
 	"samptest/internal/rng"
 )
 
-func TestMixing(t *testing.T) {
+func TestPilot(t *testing.T) {
 	// On an edge, a sweep keeps a share tanh² J of a spin's correlation. At J = 3 that makes a
 	// correlation time of 200 sweeps. The third site is there to be clamped.
 	const slow = "{beta: 1, edges: [[0, 1], [1, 2], [0, 2]], J: [3, 0.001, 0.001]"
@@ -30,7 +30,7 @@ func TestMixing(t *testing.T) {
 		"locked":            {"{beta: 1, states: 2, factors: [{sites: [0, 1], table: [[0, -.inf], [-.inf, 0]]}]}", 1200, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := Run(modeltest.ParseModel(t, c.model), kernel.Schedule{Chains: 1, Draws: 1, Warmup: c.sweeps - 1}, rng.Seed(1))
+			r := RunPilot(modeltest.ParseModel(t, c.model), kernel.Schedule{Chains: 1, Draws: 1, Warmup: c.sweeps - 1}, rng.Seed(1))
 			if r.Mixed != c.mixes || r.Sweeps >= c.sweeps+traceDraws {
 				t.Errorf("%+v", r)
 			}

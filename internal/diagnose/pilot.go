@@ -1,7 +1,4 @@
-// Package pilot says whether a run of Gibbs sampling is long enough for its chains to mix.
-//
-// It runs chains of its own, since the run itself may have one chain, or one draw of each.
-package pilot
+package diagnose
 
 import (
 	"slices"
@@ -12,8 +9,9 @@ import (
 	"samptest/internal/rng"
 )
 
-// Result is what a pilot found.
-type Result struct {
+// Pilot says whether a run of Gibbs sampling is long enough for its chains to mix. It rests on chains
+// of its own, since the run itself may have one chain, or one draw of each.
+type Pilot struct {
 	Mixed  bool
 	Sweeps int // in the last span that it judged
 }
@@ -27,9 +25,9 @@ const (
 	leastWork = 1e10
 )
 
-// Run takes a model without fixed clamps. It judges spans that grow, until the chains mix within
+// RunPilot takes a model without fixed clamps. It judges spans that grow, until the chains mix within
 // one or it is as long as the schedule. It returns nil for a model that is too large to judge.
-func Run(m *model.Model, schedule kernel.Schedule, seed rng.Seed) *Result {
+func RunPilot(m *model.Model, schedule kernel.Schedule, seed rng.Seed) *Pilot {
 	system, err := systemOf(m, seed.Named("clamps"))
 	if err != nil || system.Columns() > mostColumns {
 		return nil
@@ -37,11 +35,11 @@ func Run(m *model.Model, schedule kernel.Schedule, seed rng.Seed) *Result {
 	rung, pairs := system.At(1), kernel.Watched(system)
 	sweeps := float64(schedule.Warmup + schedule.Draws)
 	sweeps = min(sweeps, max(leastWork/rung.Work(), sweeps*float64(schedule.Chains)/kernel.Lanes))
-	chains := start(system, rung, seed)
+	chains := startPilot(system, rung, seed)
 	for spacing, widest := 1, 1+int(sweeps-1)/traceDraws; ; spacing = min(4*spacing, widest) {
 		trace := kernel.Record(system, kernel.Spaced{Chains: chains, Sweeps: spacing}, traceDraws)
 		if mixed := trace.Memory(pairs) <= kernel.MostMemory; mixed || spacing == widest {
-			return &Result{mixed, spacing * traceDraws}
+			return &Pilot{mixed, spacing * traceDraws}
 		}
 	}
 }
@@ -69,9 +67,9 @@ func systemOf(m *model.Model, seed rng.Seed) (kernel.System, error) {
 	return factor.NewSystem(m.Discrete())
 }
 
-// start quenches half of the chains. Random starts alone may all stay in a disordered mode of no
+// startPilot quenches half of the chains. Random starts alone may all stay in a disordered mode of no
 // weight, as they do below a first-order transition.
-func start(system kernel.System, rung kernel.Rung, seed rng.Seed) kernel.Chains {
+func startPilot(system kernel.System, rung kernel.Rung, seed rng.Seed) kernel.Chains {
 	const colder, sweeps, quenchedLanes = 4, 16, 1<<(kernel.Lanes/2) - 1
 	chains, quenched := rung.Start(seed), system.At(colder).Start(seed.Named("quench"))
 	kernel.Advance(quenched, sweeps)
