@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"samptest/internal/diagnose"
 	"samptest/internal/draws"
 	"samptest/internal/kernel"
 	"samptest/internal/output"
@@ -25,7 +24,6 @@ const (
 func (a *app) sampleCommand() *cobra.Command {
 	var source modelFlags
 	var path string
-	var noPilot bool
 	choice := kernelChoice{name: gibbsKernel}
 	schedule := kernel.Schedule{Chains: 32, Draws: 1000, Warmup: 200}
 	cmd := &cobra.Command{
@@ -42,10 +40,8 @@ gibbs, exact and tempering take every model. The other kernels take spins with p
 
 gibbs, metropolis and sticky are correct. exact gives independent draws, on graphs narrow enough
 for elimination. tempering is parallel tempering, for cold models: it chooses its own temperatures,
-warm-up and spacing of draws. gibbs and tempering exit 3 if their chains do not mix in a pilot run.
-edgewise updates one edge at a time, and is not correct.
-
-The other kernels have a bug on purpose, scaled by --strength:
+warm-up and spacing of draws, and exits 3 if its chains did not mix. edgewise updates one edge at a
+time, and is not correct. The other kernels have a bug on purpose, scaled by --strength:
 ` + faultList(),
 		Example: `  samptest sample model.yaml -o draws.npy
   samptest sample model.yaml -o finals.npy --chains 4000 --draws 1 --warmup 500
@@ -92,9 +88,6 @@ The other kernels have a bug on purpose, scaled by --strength:
 			if choice.tempering != nil {
 				view.AddTempering(r, choice.tempering, m.Beta())
 			}
-			if choice.name == gibbsKernel && !noPilot {
-				view.AddPilot(r, diagnose.RunPilot(given, schedule, a.fixedSeed().Named("pilot")))
-			}
 			return a.emit(r)
 		},
 	}
@@ -103,7 +96,6 @@ The other kernels have a bug on purpose, scaled by --strength:
 	flags.Var(into(&schedule.Chains, whole(1, maxCount)), "chains", "independent chains")
 	flags.Var(into(&schedule.Draws, whole(1, maxCount)), "draws", "draws to keep of each chain")
 	flags.Var(into(&schedule.Warmup, whole(0, maxCount)), "warmup", "sweeps to discard first")
-	flags.BoolVar(&noPilot, "no-pilot", false, "do not judge whether the chains of gibbs mix")
 	choice.addFlags(cmd)
 	source.add(cmd)
 	return cmd
