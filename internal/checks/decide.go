@@ -39,10 +39,10 @@ func decide(f facts) decision {
 	d := decision{verdict: verdict.Inconclusive, counts: Settled}
 	standing := !f.localRejects || f.lasts && !f.drifting
 	switch {
-	case f.snapshots:
-		d.counts = Mixed
 	case f.voided:
 		d.counts = Nothing
+	case f.snapshots:
+		d.counts = Mixed
 	case standing && f.crossing && !f.doubted && !f.drifting:
 		d.counts = Mixed
 	case standing:

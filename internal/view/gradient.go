@@ -31,9 +31,9 @@ func Gradients(e *gradient.Explanation, independent bool) *report.Report {
 	case e.Verdict == verdict.Pass:
 		a.remarks = []string{"This test cannot see an error that the density and its gradient share, such as a missing Jacobian. " +
 			"Nor can it see the weights of separate modes, or a region that the chains never enter."}
-	case e.Verdict == verdict.Fail && !e.Certain && len(e.Variables) > 1:
-		a.remarks = []string{"The test assumes that the density has no jump, and that no variable's bounds depend on another's value. " +
-			"Otherwise, test the unconstrained ones that the sampler moves."}
+	case e.Verdict == verdict.Fail && !e.Certain:
+		a.remarks = []string{"The draws show no jump in the density, and no bound that joins variables, that would explain this. " +
+			"If the target has one, take four times the draws, which may show it."}
 	}
 	page := judged(e.Result, a)
 

@@ -77,3 +77,16 @@ func (d Draws) pilot() (pilot, tested Draws) {
 	}
 	return d.split(d.Chains/parts*d.Draws, d.Samples())
 }
+
+// thin keeps at most so many samples, evenly spaced, as one chain.
+func (d Draws) thin(most int) Draws {
+	stride := 1 + (d.Samples()-1)/most
+	few := Draws{Shape: chains.Shape{Chains: 1, Draws: d.Samples() / stride}, Names: d.Names}
+	for i := range d.X {
+		few.X, few.G = append(few.X, make([]float64, few.Draws)), append(few.G, make([]float64, few.Draws))
+		for j := range few.Draws {
+			few.X[i][j], few.G[i][j] = d.X[i][j*stride], d.G[i][j*stride]
+		}
+	}
+	return few
+}

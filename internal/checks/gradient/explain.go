@@ -40,17 +40,30 @@ type Variable struct {
 	Z           float64 // of its worst test
 }
 
+// Judge gives the verdict. Identities that fail because of an edge say nothing of the sampler.
+func (a *Analysis) Judge(alpha float64) *checks.Result {
+	r := checks.Judge(&a.Measurement, alpha)
+	if r.Verdict != verdict.Fail || plainCause(r) != nil {
+		return r
+	}
+	evidence := a
+	if r.Later {
+		evidence = a.draws.measureLaterHalf()
+	}
+	name, found := evidence.findEdge()
+	if !found {
+		return r
+	}
+	a.Findings = append(a.Findings, checks.Finding{Doubt: Constrained, Voids: true, Advice: "The draws depart from the gradients, most of all in " + name +
+		", but as they would at an edge: a jump in the density, or a bound that joins variables. If the target has no edge, the sampler is wrong. " +
+		"Otherwise test it on a target without one, or on the unconstrained variables that it moves."})
+	return checks.Judge(&a.Measurement, alpha)
+}
+
 // Check judges the draws, and explains the verdict.
 func Check(d Draws, independent bool, alpha float64) *Explanation {
 	a := Measure(d, independent)
-	e := &Explanation{Result: checks.Judge(&a.Measurement, alpha)}
-	if e.Verdict == verdict.Fail {
-		if bound := d.findConstraint(); bound != "" {
-			a.Findings = append(a.Findings, checks.Finding{Doubt: Constrained, Voids: true, Advice: bound +
-				", and the test does not hold at a bound that joins variables. Test the unconstrained variables that the sampler moves."})
-			e.Result = checks.Judge(&a.Measurement, alpha)
-		}
-	}
+	e := &Explanation{Result: a.Judge(alpha)}
 	e.Traces = a.watched.Traces()
 	if e.Later {
 		a = a.draws.measureLaterHalf()
@@ -107,17 +120,25 @@ func (a *Analysis) interval(t test, alpha float64) terms.Interval {
 	return terms.Around(t.temperature, tails.CriticalT(alpha, min(a.df, terms.MostBatches-1))*t.temperatureError)
 }
 
-func (a *Analysis) findCauses(r *checks.Result, overall test) (causes []checks.Cause, certain bool) {
+// plainCause is that of a fail which does not rest on the identities.
+func plainCause(r *checks.Result) []checks.Cause {
 	for _, o := range r.Outcomes {
 		switch {
 		case o.Verdict != verdict.Fail:
 		case o.ID == "support":
-			return []checks.Cause{{Kind: NotANumber, Detail: o.Detail}}, true
+			return []checks.Cause{{Kind: NotANumber, Detail: o.Detail}}
 		case o.ID == "heaps":
-			return []checks.Cause{{Kind: Heap, Detail: o.Detail}}, true
+			return []checks.Cause{{Kind: Heap, Detail: o.Detail}}
 		case o.ID == "independence":
-			return []checks.Cause{{Kind: Dependence}}, true
+			return []checks.Cause{{Kind: Dependence}}
 		}
+	}
+	return nil
+}
+
+func (a *Analysis) findCauses(r *checks.Result, overall test) (causes []checks.Cause, certain bool) {
+	if causes = plainCause(r); causes != nil {
+		return causes, true
 	}
 	singles := slices.Concat(a.variables, a.alongAxes)
 	worst := worstOf(singles)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
@@ -129,4 +130,39 @@ func axesOf(pilot [][]float64) *axes {
 	}
 	a.flat = eigen.Values(nil)[0] < flat
 	return a
+}
+
+// leastNormal gives the one axis, near the kth, along which the draws are farthest from normal, by
+// FastICA on their skew and kurtosis. Where a bound has many faces, that singles out one.
+func (a *axes) leastNormal(x [][]float64, k int) *axes {
+	const steps = 20
+	d, n := len(x), len(x[0])
+	centred := mat.NewDense(d, n, slices.Concat(x...))
+	for i := range x {
+		floats.AddConst(-stat.Mean(x[i], nil), centred.RawRowView(i))
+	}
+	var covariance mat.SymDense
+	var root mat.Cholesky
+	covariance.SymOuterK(1/float64(n), centred)
+	solvable := root.Factorize(&covariance)
+	project, move, places := mat.VecDenseCopyOf(a.project.RowView(k)), mat.NewVecDense(d, nil), mat.NewVecDense(n, nil)
+	for step := 0; ; step++ {
+		project.ScaleVec(1/math.Sqrt(mat.Inner(project, &covariance, project)), project)
+		places.MulVec(centred.T(), project)
+		y := places.RawVector().Data
+		if step == steps || !solvable {
+			move.MulVec(&covariance, project)
+			slices.Sort(y)
+			return &axes{project: mat.DenseCopyOf(project.T()), move: mat.DenseCopyOf(move.T()), centres: a.centres, scales: []scale{scaleOf(y)}}
+		}
+		var skew, kurtosis float64
+		for _, y := range y {
+			skew, kurtosis = skew+y*y*y, kurtosis+y*y*y*y-3
+		}
+		for j := range y {
+			y[j] *= skew*y[j] + kurtosis/3*(y[j]*y[j]-3)
+		}
+		move.MulVec(centred, places)
+		_ = root.SolveVecTo(project, move) // which only warns of a poor condition
+	}
 }

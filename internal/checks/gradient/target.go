@@ -24,7 +24,8 @@ type Analysis struct {
 	draws   Draws
 	watched *chains.Watched
 
-	variables    []test // the aspects of each variable in turn
+	extents      []extent // of each variable; of no width if it has none
+	variables    []test   // the aspects of each variable in turn
 	axes         *axes
 	alongAxes    []test // the centre and the spread along each
 	temperatures []test // of the variables together, and of the axes
@@ -120,7 +121,7 @@ func (a *Analysis) testVariables(pilot, tested Draws, run func(*stein) test) (ex
 	together = newStein(tested.Samples())
 	for i, name := range pilot.Names {
 		e, ok := extentOf(pilot.X[i], pilot.G[i], pilot.Precisions[i], len(pilot.Names))
-		if !ok {
+		if a.extents = append(a.extents, e); !ok {
 			a.variables = append(a.variables, slices.Repeat([]test{untested}, aspects)...)
 			a.Findings = append(a.Findings, checks.Finding{Doubt: NoDensity, On: name, Advice: fmt.Sprintf(
 				"%s takes too few values to test. Leave out variables that are fixed or discrete, see that it moves, or save it with more digits.", name)})
@@ -150,7 +151,7 @@ func (a *Analysis) testAxes(extents []extent, pilot, tested Draws, run func(*ste
 		return
 	}
 	together := newStein(tested.Samples())
-	a.axes.axisTerms(extents, tested.X, tested.G, func(_ int, centre, spread *stein) {
+	a.axes.axisTerms(extents, tested.X, tested.G, func(_ int, _ []float64, centre, spread *stein) {
 		a.alongAxes = append(a.alongAxes, run(centre), run(spread))
 		together.add(spread)
 	})

@@ -13,12 +13,13 @@ import (
 // function, and its product with the gradient. Their sum has mean zero.
 type stein struct {
 	divergence, product []float64
+	size                []float64 // of the function, along its variable or axis
 	// jump is the size of a term at the end of a variable's range, where no draw need have come.
 	jump float64
 }
 
 func newStein(draws int) *stein {
-	return &stein{divergence: make([]float64, draws), product: make([]float64, draws)}
+	return &stein{divergence: make([]float64, draws), product: make([]float64, draws), size: make([]float64, draws)}
 }
 
 func (s *stein) add(other *stein) {
@@ -55,6 +56,7 @@ func (e extent) variableTerms(x, g []float64, into *[aspects]*stein) {
 		derivatives := [aspects]float64{0, 1, 2 * b, 3*b*b - meanFourth}
 		for i, s := range into {
 			s.divergence[j], s.product[j] = rise*polynomials[i]+height*slope*derivatives[i], pull*polynomials[i]
+			s.size[j] = height * polynomials[i]
 		}
 	}
 	for i, jump := range [aspects]float64{1, 1, 1 - meanSquare, 1 - meanFourth} {
@@ -65,7 +67,7 @@ func (e extent) variableTerms(x, g []float64, into *[aspects]*stein) {
 // axisTerms visits the terms for the centre and the spread along each axis. Every test function is
 // multiplied by all the variables' tapers. One taper for each variable would also be valid, but
 // would spoil the cancellation between the large gradients of correlated variables.
-func (a *axes) axisTerms(extents []extent, x, g [][]float64, visit func(axis int, centre, spread *stein)) {
+func (a *axes) axisTerms(extents []extent, x, g [][]float64, visit func(axis int, places []float64, centre, spread *stein)) {
 	d, n := len(x), len(x[0])
 	weights := make([]float64, n)
 	floats.AddConst(1, weights)
@@ -102,8 +104,9 @@ func (a *axes) axisTerms(extents []extent, x, g [][]float64, visit func(axis int
 			rise, pull := s.width*rises.At(k, j), s.width*pulls.At(k, j)
 			first.divergence[j], first.product[j] = rise, pull
 			second.divergence[j], second.product[j] = rise*b+weights[j]*s.width*slope, pull*b
+			first.size[j], second.size[j] = weights[j]*s.width, weights[j]*s.width*b
 		}
-		visit(k, first, second)
+		visit(k, places.RawRowView(k), first, second)
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"samptest/internal/checks"
 	"samptest/internal/checks/gradient"
 	"samptest/internal/draws"
 	"samptest/internal/power/claims"
@@ -205,7 +204,7 @@ func (s Sampler) Draw(seed rng.Seed, count int) gradient.Draws {
 func Cases(samplers []Sampler) (cases []claims.Case) {
 	for _, s := range samplers {
 		cases = append(cases, claims.Case{Name: s.Name, Ours: func(seed rng.Seed, count int) float64 {
-			return claims.P(checks.Judge(&gradient.Measure(s.Draw(seed, count), false).Measurement, claims.Alpha))
+			return claims.P(gradient.Measure(s.Draw(seed, count), false).Judge(claims.Alpha))
 		}})
 	}
 	return cases
