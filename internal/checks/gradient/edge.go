@@ -33,7 +33,7 @@ func (a *Analysis) findEdge() (name string, found bool) {
 	}
 	// A clear fail needs only some of the draws.
 	const ampleZ, ampleDraws, mostValues = 30, 12_000, 2_000_000
-	needed := float64(a.Samples()) * math.Pow(ampleZ/tests[worstOf(tests)].z, 2)
+	needed := float64(a.Samples()) * math.Pow(ampleZ/max(tests[worstOf(tests)].size(), a.temperatures[0].size()), 2)
 	d := a.draws.thin(max(ampleDraws, int(min(needed, float64(mostValues/len(a.extents))))))
 	name = d.Names[order[0]]
 

@@ -22,7 +22,9 @@ func (f *flux) hasEdge(windows [][2]window, level float64) bool {
 	n, excesses := len(f.terms), []float64{1.5, 1.5, 5}
 	halves := [2]*flux{f.part(0, n/2), f.part(n/2, n)}
 	starts := [][2][]float64{{f.tilt, f.tilt}, {halves[0].towardsFlux(), halves[1].towardsFlux()}}
-	critical := tails.Critical(level, len(starts)*len(excesses)*len(windows))
+	// An edge that accounts for a clear fail is clear too, so chance need not excuse such a fail.
+	const part, beyondChance = 0.25, 4.5
+	critical := max(tails.Critical(level, len(starts)*len(excesses)*len(windows)), min(part*zOf(f.terms), beyondChance))
 	for _, surfaces := range starts {
 		for stage, times := range excesses {
 			for i, half := range halves {
@@ -52,9 +54,13 @@ func isEdge(cuts [2]func(window) ([]float64, float64), pair [2]window, critical 
 		share := narrowSmooth / wideSmooth
 		excess, possible = append(excess, floats.AddScaledTo(narrow, narrow, -share, wide)...), possible+(1-share)*floats.Sum(wide)
 	}
-	b := terms.NewBatches(1, len(excess), 1)
-	sum, variance := b.Spread(b.Sums(excess))
-	return sum > critical*math.Sqrt(max(variance, floats.Dot(excess, excess))) && 0 < possible && possible < 2*sum
+	return zOf(excess) > critical && 0 < possible && possible < 2*floats.Sum(excess)
+}
+
+func zOf(series []float64) float64 {
+	b := terms.NewBatches(1, len(series), 1)
+	sum, variance := b.Spread(b.Sums(series))
+	return sum / math.Sqrt(max(variance, floats.Dot(series, series)))
 }
 
 func (f *flux) part(from, to int) *flux {
