@@ -37,13 +37,17 @@ func (a *Analysis) fluxOf(d Draws, tests []test, weights []float64, variables []
 	f, tilt := &flux{terms: make([]float64, n), smooth: make([]float64, n)}, make([]float64, n)
 	add := func(first int, each []*stein, s scale, places, size, slope []float64) {
 		for aspect, t := range each {
-			weight := weights[first+aspect]
-			c := weight / math.Sqrt(tests[first+aspect].score.Variance)
-			for j := 0; j < n && weight != 0; j++ {
+			weight, own := weights[first+aspect], tests[first+aspect]
+			if weight == 0 {
+				continue
+			}
+			// The tilt is as steep as it must be to give the test its sum.
+			c, steepness := weight/math.Sqrt(own.score.Variance), weight/own.z*own.score.Sum*s.width/floats.Norm(t.size, 2)
+			for j := range n {
 				// The tilt's slopes are Hermite's polynomials, which these tests aim at in a normal law.
 				y, dy := s.clipped(places[j])
-				tilt[j] += weight * [aspects]float64{y, y * y / 2, (y*y/3 - 1) * y / math.Sqrt2, (y*y/4 - 1.5) * y * y / math.Sqrt(6)}[aspect]
-				slope[j] += weight * dy * [aspects]float64{1, y, (y*y - 1) / math.Sqrt2, (y*y - 3) * y / math.Sqrt(6)}[aspect]
+				tilt[j] += steepness * [aspects]float64{y, y * y / 2, (y*y/3 - 1) * y / math.Sqrt2, (y*y/4 - 1.5) * y * y / math.Sqrt(6)}[aspect]
+				slope[j] += steepness * dy * [aspects]float64{1, y, (y*y - 1) / math.Sqrt2, (y*y - 3) * y / math.Sqrt(6)}[aspect]
 				f.terms[j], size[j] = f.terms[j]+c*(t.divergence[j]+t.product[j]), size[j]+c*t.size[j]
 			}
 		}

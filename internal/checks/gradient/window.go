@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"samptest/internal/checks/terms"
-	"samptest/internal/tails"
 )
 
 // window is 1 for one share of the draws, those nearest a surface, and falls to 0 at a larger share.
@@ -18,13 +17,10 @@ type window struct{ whole, none float64 }
 var windows = [][2]window{{{0.3, 0.6}, {1, 1}}, {{0.03, 0.24}, {0.12, 0.96}}, {{0.02, 0.08}, {0.08, 0.32}}}
 
 // hasEdge lets each half of the draws find surfaces, from two starts, for the other half to test.
-func (f *flux) hasEdge(windows [][2]window, level float64) bool {
+func (f *flux) hasEdge(windows [][2]window, critical float64) bool {
 	n, excesses := len(f.terms), []float64{1.5, 1.5, 5}
 	halves := [2]*flux{f.part(0, n/2), f.part(n/2, n)}
 	starts := [][2][]float64{{f.tilt, f.tilt}, {halves[0].towardsFlux(), halves[1].towardsFlux()}}
-	// An edge that accounts for a clear fail is clear too, so chance need not excuse such a fail.
-	const part, beyondChance = 0.25, 4.5
-	critical := max(tails.Critical(level, len(starts)*len(excesses)*len(windows)), min(part*zOf(f.terms), beyondChance))
 	for _, surfaces := range starts {
 		for stage, times := range excesses {
 			for i, half := range halves {

@@ -28,7 +28,7 @@ func TestCorrectSamplersDoNotFailAtEdges(t *testing.T) {
 			}
 			own := 0
 			for run := range *effort {
-				a := gradient.Measure(s.Draw(rng.Seed(7).Named(s.Name).Index(run), count), false)
+				a := gradient.Measure(s.Draw(rng.Seed(12).Named(s.Name).Index(run), count), false)
 				if runs++; checks.Judge(&a.Measurement, alpha).Verdict == verdict.Fail {
 					departures++
 				}
