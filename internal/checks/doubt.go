@@ -16,6 +16,7 @@ const (
 	NoDoubt     Doubt = ""
 	Duplicated  Doubt = "duplicated"     // chains repeat each other
 	Periodic    Doubt = "periodic"       // a chain repeats itself
+	Copies      Doubt = "copies"         // rows in no order repeat far more than the claim allows
 	Frozen      Doubt = "frozen"         // values change far less than the claim says that they can
 	WarmingUp   Doubt = "warming_up"     // chains still relax from their start
 	NotMixed    Doubt = "not_mixed"      // chains stay in different modes
@@ -28,7 +29,7 @@ const (
 )
 
 // precedence puts each doubt before those that it can bring about. Any other comes last.
-var precedence = []Doubt{Duplicated, Periodic, Interleaved, Frozen, WarmingUp, NotMixed, TooFew, Uneven}
+var precedence = []Doubt{Duplicated, Periodic, Copies, Interleaved, Frozen, WarmingUp, NotMixed, TooFew, Uneven}
 
 // Finding is a doubt as it arose.
 type Finding struct {
@@ -53,6 +54,18 @@ func FindRepeat(states []float64, length int, bitsPerDraw float64) []Finding {
 	default:
 		return []Finding{{Doubt: Duplicated, On: r.String(), Voids: true}}
 	}
+}
+
+// CopiesFinding is for draws whose copies chains.GatherCopies found. They never pass, since a
+// sampler that knows only those states gives the same.
+func CopiesFinding(voids bool) Finding {
+	return Finding{Doubt: Copies, Voids: voids, Advice: "The same rows come back far more often than the model allows, in no order. " +
+		"If the draws were resampled, save them with their weights, or in the order that resampling left, with copies together. If not, the sampler reaches too few states."}
+}
+
+// Voided reports a finding under which the standard errors are wrong.
+func (m *Measurement) Voided() bool {
+	return slices.ContainsFunc(m.Findings, func(f Finding) bool { return f.Voids })
 }
 
 // finding is the first doubt that blocks a claim with the given need, if there is one.

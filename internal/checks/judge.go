@@ -53,7 +53,7 @@ func (m *Measurement) facts(finding Finding, alpha float64) facts {
 		localRejects: m.rejects(Settled, alpha),
 		anyRejects:   m.rejects(Mixed, alpha),
 		snapshots:    m.Draws == 1,
-		voided:       slices.ContainsFunc(m.Findings, func(f Finding) bool { return f.Voids }),
+		voided:       m.Voided(),
 		doubted:      finding.Doubt != NoDoubt,
 		drifting:     m.Mixing.Drift.Hinted,
 		crossing:     m.Crossing,

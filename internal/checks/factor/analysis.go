@@ -29,7 +29,7 @@ type Analysis struct {
 
 // Measure runs every family of tests that applies.
 func (t *Target) Measure(states *draws.States) *Analysis {
-	a := t.measureAllButModes(states)
+	a := t.measureAllButModes(states).allowForCopies()
 	if a.Claim == checks.Mixed {
 		a.weighModes()
 	}

@@ -33,7 +33,7 @@ type Analysis struct {
 
 // Measure runs every family of tests that applies.
 func (t *Target) Measure(spins *draws.Spins) *Analysis {
-	a := t.measureLocally(spins)
+	a := t.measureLocally(spins).allowForCopies()
 	a.complete()
 	return a
 }
