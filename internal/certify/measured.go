@@ -2,13 +2,14 @@ package certify
 
 import (
 	"errors"
-	"slices"
 
 	"samptest/internal/certify/measure"
+	"samptest/internal/draws"
 	"samptest/internal/exact"
 	"samptest/internal/factor"
 	"samptest/internal/kernel"
 	"samptest/internal/model"
+	"samptest/internal/rng"
 )
 
 func (r *Certificate) measure(options Options, pose func() (measure.Problem, error)) {
@@ -23,19 +24,13 @@ func (r *Certificate) measure(options Options, pose func() (measure.Problem, err
 
 // problem samples both models on the one graph, so that their sweeps keep in step.
 func (p *pair) problem() (measure.Problem, error) {
-	const (
-		mostEntries = 5e7  // of an exact sampler's tables, which then take 0.4 GB
-		quickSites  = 4096 // up to here, exact draws take seconds
-	)
+	const mostEntries = 5e7 // of an exact sampler's tables, which then take 0.4 GB
 	laws := [2]*model.Ising{p.target, p.compiled}
 	methods := measure.Markov([2]kernel.System{kernel.NewSpins(p.target), kernel.NewSpins(p.compiled)})
 	if plan, err := p.plan(); err == nil && plan.Entries() <= mostEntries {
-		at := slices.IndexFunc(methods, measure.Method.Tempers)
-		if p.target.Sites() <= quickSites {
-			at = 0
-		}
-		methods = slices.Insert(methods, at,
-			measure.Independent(p.target.Sites(), func(law int) (kernel.Sampler, error) { return exact.Sampler(laws[law]) }))
+		const workPerSite = 5
+		methods = measure.WithExact(methods, p.target.Sites(), workPerSite*float64(p.target.Sites()),
+			func(law int) (kernel.Sampler, error) { return exact.Sampler(laws[law]) })
 	}
 	return measure.Problem{
 		Sites: p.target.Sites(), Edges: p.target.Edges, Change: p.changes, Size: len(p.target.H) + len(p.target.J),
@@ -68,7 +63,8 @@ func (p *factoredPair) problem() (measure.Problem, error) {
 		problem.Change = p.change.all
 	}
 	var systems [2]kernel.System
-	for law, d := range []*model.Discrete{p.target.Discrete, p.compiled.Discrete} {
+	laws := [2]*model.Discrete{p.target.Discrete, p.compiled.Discrete}
+	for law, d := range laws {
 		if !allSpins(d) {
 			return problem, errOnlySpins
 		}
@@ -78,8 +74,21 @@ func (p *factoredPair) problem() (measure.Problem, error) {
 		}
 		problem.Size = max(problem.Size, int(systems[law].At(1).Work()))
 	}
-	problem.Methods = measure.Markov(systems)
+	const workPerTerm, mostOperations = 15, 1e9
+	sites := max(laws[0].Sites(), laws[1].Sites())
+	problem.Methods = measure.WithExact(measure.Markov(systems), sites, workPerTerm*float64(sites+max(len(laws[0].Factors), len(laws[1].Factors))),
+		func(law int) (kernel.Sampler, error) {
+			s, err := exact.NewFactorSampler(laws[law], mostOperations)
+			return exactSpins{s}, err
+		})
 	return problem, nil
+}
+
+// exactSpins draws a factor graph whose sites all have two values.
+type exactSpins struct{ *exact.FactorSampler }
+
+func (s exactSpins) Sample(schedule kernel.Schedule, seed rng.Seed) *draws.Spins {
+	return s.FactorSampler.Sample(schedule.Chains, schedule.Draws, seed).Spins()
 }
 
 func newSystem(d *model.Discrete) (kernel.System, error) {

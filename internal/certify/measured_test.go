@@ -2,9 +2,14 @@ package certify
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/combin"
 
 	"samptest/internal/certify/measure"
 	"samptest/internal/model/modeltest"
@@ -75,6 +80,53 @@ func TestMeasuredTVIsPreciseOnAWideGraph(t *testing.T) {
 	got, truth := New(m).Certify(passes, Options{WarmupTV: 1, Alpha: 1e-4, Measure: true}).Measured, oracle(free, passes.Apply(free))(15)
 	if got.TV.Low > truth || got.TV.High < truth || got.TV.High-got.TV.Low > 0.1*truth || got.Site.At != 146 {
 		t.Errorf("got %+v; the TV is %v", got, truth)
+	}
+}
+
+// The law of a Curie–Weiss model, and so the TV between two, depends only on the number of spins up.
+// A tiny change to every coupling is the worst case for the allowance for unseen states.
+func TestTinyErrorsOfADenseModelAreMeasured(t *testing.T) {
+	const sites, alpha = 120, 0.05
+	runs, misses := 2+*intervals/10, 0
+	for i := range runs {
+		random := rng.Seed(6).Index(i).Rand()
+		j, h := (0.2+0.8*random.Float64())/sites, 0.1*float64(random.IntN(2))
+		lower := j * (1 - math.Pow(10, -2-4*random.Float64()))
+		lawAt := func(j float64) (law []float64) {
+			for up := range sites + 1 {
+				sum := float64(2*up - sites)
+				law = append(law, math.Exp(combin.LogGeneralizedBinomial(sites, float64(up))+j*sum*sum/2+h*sum))
+			}
+			return floats.ScaleTo(law, 1/floats.Sum(law), law)
+		}
+		truth := floats.Distance(lawAt(j), lawAt(lower), 1) / 2
+		m := modeltest.Parse(t, fmt.Sprintf("{beta: 1, graph: {complete: %d}, J: %v, h: %v}", sites, j, h))
+		problem := modeltest.Must(New(m).compile(Passes{JMax: &lower}).problem())
+		problem.Chains = 32
+		got := modeltest.Must(problem.Run(alpha, rng.Seed(i)))
+		if got.TV.Low > truth || got.TV.High < truth {
+			misses++
+		}
+		if got.TV.High > 1.05*got.TV.Value || got.Edge.High > got.TV.High {
+			t.Errorf("J = %g, h = %g: got %+v; the TV is %g", j, h, got, truth)
+		}
+	}
+	if t.Logf("%d misses in %d", misses, runs); statstest.TooMany(misses, runs, alpha) {
+		t.Error("that is too many")
+	}
+}
+
+// Gibbs chains never flip the hub, but the graph is narrow.
+func TestNarrowFactorGraphsGetExactDraws(t *testing.T) {
+	var factors []string
+	for leaf := 1; leaf < 13; leaf++ {
+		factors = append(factors, fmt.Sprintf("{sites: [0, %d, %d], weight: %g}", leaf, leaf+1, 2+0.1*float64(leaf)))
+	}
+	m := modeltest.ParseModel(t, "{beta: 1, sites: 14, factors: ["+strings.Join(factors, ", ")+"]}")
+	c := modeltest.Must(NewCertifier(m, NewSource(m))).Certify(Passes{JMax: new(1.0)}, Options{WarmupTV: 1, Alpha: 1e-4, Measure: true})
+	least, most := c.Interval()
+	if got := c.Measured; got == nil || got.Method != "exact sampling" || got.TV.Low > most || got.TV.High < least || most-least > 1e-6 {
+		t.Errorf("got %+v; the TV is from %v to %v", got, least, most)
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"samptest/internal/draws"
 	"samptest/internal/model"
+	"samptest/internal/rng"
 )
 
 // FactorSolution holds the exact answers of a factor graph.
@@ -185,6 +187,19 @@ func (s *FactorSampler) Draw(values []uint8, uniform func() float64) {
 			values[site] = kept[values[site]]
 		}
 	}
+}
+
+// Sample makes chains of independent draws.
+func (s *FactorSampler) Sample(chains, length int, seed rng.Seed) *draws.States {
+	states := draws.NewStates(chains, length, len(s.order))
+	values, uniform := make([]uint8, states.Sites), seed.Rand().Float64
+	for sample := range states.Samples() {
+		s.Draw(values, uniform)
+		for site, value := range values {
+			states.Site(site)[sample] = value
+		}
+	}
+	return states
 }
 
 // Pick turns a uniform number below 1 into a value, never one of weight 0.

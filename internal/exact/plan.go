@@ -43,7 +43,8 @@ func planWithin(m *model.Ising, operations float64) (*Plan, error) {
 			"has width %d and needs %.0f million table entries, and the limit is %d million",
 			t.width, math.Ceil(t.entries/1e6), MaxEntries/1_000_000)
 	case t.entries*operationsPerEntry <= operations:
-		if p := newPlan(t, g); p.tableOperations() <= operations {
+		p := newPlan(t, g)
+		if p.chainTwins(); p.tableOperations() <= operations {
 			return p, nil
 		}
 	}
@@ -56,7 +57,6 @@ func newPlan(t *tree, g *model.Graph) *Plan {
 		p.starts[site+1] = p.starts[site] + size
 	}
 	p.listScopes(g)
-	p.chainTwins()
 	return p
 }
 

@@ -44,7 +44,8 @@ func (s certified) measuredTables() []*report.Table {
 		"tv", "TV", "low", "Low", "high", "High", "alpha", "", "method", "Method", "chains", "", "draws", "")
 	worst := s.table("measured_marginals", "Measured, not proven: the largest TV of any marginal"+at,
 		"kind", "Marginal", "name", "Largest seen at", "tv", "TV seen", "low", "Low", "high", "High")
-	worst.Notes = []string{"The largest of many noisy values tends to overstate the truth; the interval allows for that."}
+	worst.Notes = []string{"The largest of many noisy values tends to overstate the truth; the interval allows for that. " +
+		"No figure is given above the upper limit of the whole TV."}
 	for _, c := range s.Certificates {
 		row := append(append([]report.Cell{capCell(c)}, intervalCells(c, wholeTV)...), report.Given(s.Options.Alpha))
 		m := c.Measured

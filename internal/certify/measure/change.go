@@ -18,6 +18,7 @@ type change struct {
 	offset float64    // what their sum leaves out
 	others []term
 	total  float64 // of the sizes of all weights
+	length float64 // the root of the sum of their squares
 	reach  float64 // bounds the size of the change at any state
 }
 
@@ -33,15 +34,21 @@ func newChange(sites int, terms iter.Seq2[[]int32, float64], seed rng.Seed) *cha
 	}
 	var pairs []pair
 	for sites, weight := range terms {
-		if c.total += math.Abs(weight); len(sites) == 2 {
+		if c.total, c.length = c.total+math.Abs(weight), c.length+weight*weight; len(sites) == 2 {
 			c.pairs.Add(int(sites[0]), int(sites[1]), -2*weight) // a product is 1, less 2 where its spins differ
 			c.offset, pairs = c.offset+weight, append(pairs, pair{sites[0], sites[1], weight})
 		} else {
 			c.reach, c.others = c.reach+math.Abs(weight), append(c.others, term{slices.Clone(sites), weight})
 		}
 	}
-	c.reach += reachOf(sites, pairs, seed)
+	c.length, c.reach = math.Sqrt(c.length), c.reach+reachOf(sites, pairs, seed)
 	return c
+}
+
+// hiddenBy reports whether a margin's allowance for unseen states is likely to blur the TV by more
+// than a share of it. The guess at the TV is that of a small change to independent fair spins.
+func (c *change) hiddenBy(m margin, share float64) bool {
+	return m.unseen*math.Tanh(c.reach/2) > share*min(1, c.length/math.Sqrt(2*math.Pi))
 }
 
 // at returns the change at each draw of one step, by chain.

@@ -4,15 +4,10 @@
 package measure
 
 import (
-	"cmp"
 	"errors"
 	"iter"
-	"math"
 
-	"samptest/internal/draws"
-	"samptest/internal/kernel"
 	"samptest/internal/model"
-	"samptest/internal/parallel"
 	"samptest/internal/rng"
 )
 
@@ -49,7 +44,7 @@ type Result struct {
 const (
 	stepDraws     = 64 // so that one word holds a site's draws in one chain
 	stepsPerRound = 4
-	mostRounds    = 8 // after one of warm-up, which is then never under an eighth of the run
+	mostRounds    = 8 // for each round of warm-up
 
 	// A run seeks the finer TV, and narrow marginals, only until it has spent the patient work.
 	fineTV, enoughTV                = 0.03, 0.05 // half the interval's width, over the TV
@@ -78,95 +73,23 @@ func (p Problem) Run(alpha float64, seed rng.Seed) (*Result, error) {
 		if spent >= method.work {
 			continue
 		}
-		r := &run{Problem: p, change: change, thin: method.thin, ratios: ratios{reach: change.reach}}
-		count := cmp.Or(p.Chains, min(mostChains, max(1, usualSize/p.Size/method.slowness/kernel.Lanes)*kernel.Lanes))
-		var mixes bool
-		if r.laws, mixes = method.start(count, seed.Named(method.name).Index(method.thin)); !mixes {
+		r := p.start(method, change, alpha, seed.Named(method.name).Index(method.thin))
+		if r == nil {
 			continue
 		}
-		round := (r.laws[0].Work() + r.laws[1].Work()) * float64(r.thin*stepDraws*stepsPerRound)
-		most := int(min(mostRounds, (method.work-spent)/round-1))
+		most := r.roundsWithin(method.work - spent)
 		if most < 1 {
 			continue
 		}
-		r.tally = newTally(p, count)
 		patient := most
 		if p.Change != nil {
-			patient = int(min(float64(most), max(patientWork, patientWorkPerSite*float64(p.Sites))/round-1))
+			patient = min(most, r.roundsWithin(max(patientWork, patientWorkPerSite*float64(p.Sites))))
 		}
 		result, rounds := r.measure(patient, most, alpha)
-		if spent += float64(rounds) * round; result != nil {
+		if spent += float64(rounds) * r.roundWork(); result != nil {
 			result.Method = method.name
 			return result, nil
 		}
 	}
 	return nil, ErrUnmixed
-}
-
-// run is one try, with one method.
-type run struct {
-	Problem
-	change *change
-	laws   [2]chains
-	thin   int
-	tally  *tally
-	ratios ratios
-}
-
-// measure warms up, and then takes rounds until the result is precise enough. It returns nil if the
-// chains have not mixed, and the rounds that it spent.
-func (r *run) measure(patient, most int, alpha float64) (result *Result, spent int) {
-	task := parallel.Begin((1 + most) * stepsPerRound)
-	defer task.End()
-	for range stepsPerRound {
-		r.next(1, stepDraws*r.thin)
-		task.Add(1)
-	}
-	needsRatios := r.Change != nil
-	tv := Interval{math.NaN(), 0, 1}
-	for round := 1; ; round++ {
-		for range stepsPerRound {
-			spins := r.next(stepDraws, r.thin)
-			if r.tally.add(spins); needsRatios {
-				r.ratios.add(r.change, spins)
-			}
-			task.Add(1)
-		}
-		apart, inflation := r.tally.disagreement()
-		if needsRatios {
-			ratiosApart, goal := 0.0, fineTV
-			if round >= patient {
-				goal = enoughTV
-			}
-			tv, ratiosApart = r.ratios.tv(alpha, inflation)
-			needsRatios = ratiosApart > 1 || tv.High-tv.Low > 2*goal*tv.Value
-			apart = max(apart, ratiosApart)
-		}
-		// The disagreement falls no faster than one over the length of the run.
-		if apart*float64(round) > float64(most) {
-			return nil, 1 + round
-		}
-		if apart > 1 || needsRatios && round < most {
-			continue
-		}
-		site, edge := r.tally.worst(alpha, inflation)
-		// No marginal is further off than the whole, so where that is small they are not worth much work.
-		enough := enoughWorst
-		if tv.High < smallTV {
-			enough = max(enough, tv.Value/2)
-		}
-		if round >= patient || max(site.High-site.Low, edge.High-edge.Low) <= enough {
-			if r.Change == nil {
-				tv.Low = max(site.Low, edge.Low)
-			}
-			return &Result{
-				TV: tv, Site: site, Edge: edge, Chains: r.tally.chains, Draws: r.tally.draws,
-			}, 1 + round
-		}
-	}
-}
-
-func (r *run) next(count, thin int) (spins [2]*draws.Spins) {
-	parallel.For(len(spins), func(law int) { spins[law] = r.laws[law].Next(count, thin) })
-	return spins
 }

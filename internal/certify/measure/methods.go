@@ -2,6 +2,7 @@ package measure
 
 import (
 	"math"
+	"slices"
 
 	"samptest/internal/draws"
 	"samptest/internal/kernel"
@@ -30,8 +31,8 @@ type Method struct {
 	thin     int     // sweeps between draws
 	slowness int     // about how many plain sweeps a draw costs
 	work     float64 // the most that may be spent by its end, in nanoseconds as kernels count them
-	// start reports false where the method is known not to serve.
-	start func(count int, seed rng.Seed) ([2]chains, bool)
+	// start takes a seed for each law. It reports false where the method is known not to serve.
+	start func(count int, seeds [2]rng.Seed) ([2]chains, bool)
 }
 
 // Markov runs plain chains, and then tempering.
@@ -54,13 +55,10 @@ func scouting(system kernel.System, run *kernel.Run, seed rng.Seed) *kernel.Run 
 
 const temperingName = "parallel tempering"
 
-// Tempers reports whether the method is parallel tempering.
-func (m Method) Tempers() bool { return m.name == temperingName }
-
 // Sweeps runs plain chains of law 0, the target, and of law 1: first briefly, and then for longer.
 func Sweeps(name string, run func(law, count int, seed rng.Seed) *kernel.Run) []Method {
-	start := func(count int, seed rng.Seed) ([2]chains, bool) {
-		return [2]chains{run(0, count, seed), run(1, count, seed)}, true
+	start := func(count int, seeds [2]rng.Seed) ([2]chains, bool) {
+		return [2]chains{run(0, count, seeds[0]), run(1, count, seeds[1])}, true
 	}
 	return []Method{{name, 4, 4, plainWork, start}, {name, 32, 32, plainWork, start}}
 }
@@ -70,8 +68,8 @@ func tempering(systems [2]kernel.System) []Method {
 	const name, slowness = temperingName, math.MaxInt32 // more chains would each repeat the pilot
 	var pilots [2]*kernel.Tempering
 	failed := false
-	start := func(count int, seed rng.Seed) (laws [2]chains, mixes bool) {
-		for law := range laws {
+	start := func(count int, seeds [2]rng.Seed) (laws [2]chains, mixes bool) {
+		for law, seed := range seeds {
 			if pilots[law] == nil && !failed {
 				t, err := kernel.Temper(systems[law], pilotWork, seed.Named("pilot").Index(law))
 				pilots[law], failed = t, err != nil || !t.Mixed
@@ -86,23 +84,27 @@ func tempering(systems [2]kernel.System) []Method {
 	return []Method{{name, 1, slowness, temperingWork, start}, {name, 8, slowness, temperingWork, start}}
 }
 
-// Independent takes exact draws, which need no mixing, from samplers of so many sites.
-func Independent(sites int, sampler func(law int) (kernel.Sampler, error)) Method {
-	const slowness = 64
-	return Method{"exact sampling", 1, slowness, plainWork, func(count int, seed rng.Seed) (laws [2]chains, mixes bool) {
+// WithExact adds exact draws, which need no mixing, and of which each takes so much work. They go
+// first on a model of few sites, and otherwise before tempering.
+func WithExact(methods []Method, sites int, work float64, sampler func(law int) (kernel.Sampler, error)) []Method {
+	const slowness, fewSites = 64, 4096
+	start := func(count int, seeds [2]rng.Seed) (laws [2]chains, mixes bool) {
 		parallel.For(len(laws), func(law int) {
 			if s, err := sampler(law); err == nil {
-				laws[law] = &independent{s, sites, count, seed}
+				laws[law] = &independent{s, count, work, seeds[law]}
 			}
 		})
 		return laws, laws[0] != nil && laws[1] != nil
-	}}
+	}
+	at := slices.IndexFunc(methods, func(m Method) bool { return sites <= fewSites || m.name == temperingName })
+	return slices.Insert(methods, at, Method{"exact sampling", 1, slowness, plainWork, start})
 }
 
 type independent struct {
 	kernel.Sampler
-	sites, chains int
-	seed          rng.Seed
+	chains int
+	work   float64 // of one draw
+	seed   rng.Seed
 }
 
 func (s *independent) Next(count, _ int) *draws.Spins {
@@ -110,7 +112,4 @@ func (s *independent) Next(count, _ int) *draws.Spins {
 	return s.Sample(kernel.Schedule{Chains: s.chains, Draws: count}, s.seed)
 }
 
-func (s *independent) Work() float64 {
-	const perSpin = 5
-	return float64(perSpin * s.sites * s.chains)
-}
+func (s *independent) Work() float64 { return s.work * float64(s.chains) }

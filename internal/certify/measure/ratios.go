@@ -18,6 +18,7 @@ import (
 type ratios struct {
 	byChain [][]float64
 	reach   float64 // bounds |L|
+	shared  bool    // the two laws run on the same random numbers, so a pair of draws counts as one
 }
 
 func (r *ratios) add(change *change, spins [2]*draws.Spins) {
@@ -56,7 +57,11 @@ func (r *ratios) tv(alpha, inflation float64) (tv Interval, apart float64) {
 		floats.AddScaled(sizes, -sizeSlope/slope, signed)
 	}
 	// An unseen state counts by its own t, and by moving c.
-	margin, span := newMargin(alpha/2, chains, float64(chains)*length/2/inflation), math.Tanh((r.reach+math.Abs(c))/2)
+	independent := float64(chains) * length / inflation
+	if r.shared {
+		independent /= 2
+	}
+	margin, span := newMargin(alpha/2, chains, independent), math.Tanh((r.reach+math.Abs(c))/2)
 	half := margin.of(stat.StdErr(stat.StdDev(sizes, nil), float64(chains)), span) + r.sway(c, margin.unseen*span, slope)
 	tv.Low, tv.High = max(0, tv.Value-half), min(1, tv.Value+half)
 	return tv, apart

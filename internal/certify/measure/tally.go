@@ -87,7 +87,8 @@ func (m *moments) summary(count int) (mean, variance float64) {
 
 // worst returns the largest TV of a site and of an edge. A marginal's TV is the largest change in
 // the chance of an event: a site has one event, and an edge has those of its sites and five more.
-func (t *tally) worst(alpha, inflation float64) (site, edge Worst) {
+// Neither can exceed the whole TV, whose upper limit may be wrong with a chance of alpha/2.
+func (t *tally) worst(alpha, inflation, whole float64) (site, edge Worst) {
 	const ownEvents = 5
 	sites, edges := t.newMaximum(t.sites, alpha, inflation), t.newMaximum((2+ownEvents)*len(t.edges), alpha, inflation)
 	shifts, bySite := make([]int16, len(t.ups[0])), make([]moments, t.sites)
@@ -117,7 +118,11 @@ func (t *tally) worst(alpha, inflation float64) (site, edge Worst) {
 		edges.see(e, bySite[pair.A])
 		edges.see(e, bySite[pair.B])
 	}
-	return sites.Worst, edges.Worst
+	return sites.atMost(whole), edges.atMost(whole)
+}
+
+func (w Worst) atMost(limit float64) Worst {
+	return Worst{Interval{min(w.Value, limit), min(w.Low, limit), min(w.High, limit)}, w.At}
 }
 
 // maximum follows the largest change among many events. Its lower limit must hold for all of them
@@ -132,8 +137,8 @@ func (t *tally) newMaximum(events int, alpha, inflation float64) *maximum {
 	independent := float64(t.chains*t.draws) / inflation
 	return &maximum{
 		tally: t,
-		below: newMargin(alpha/4/float64(max(1, events)), t.chains, independent),
-		above: newMargin(alpha/2, t.chains, independent),
+		below: newMargin(alpha/8/float64(max(1, events)), t.chains, independent),
+		above: newMargin(alpha/4, t.chains, independent),
 	}
 }
 

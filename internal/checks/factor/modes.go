@@ -93,15 +93,7 @@ func (t *Target) drawExactly() *draws.Spins {
 		return nil
 	}
 	system := t.weigher().system
-	states := draws.NewStates(kernel.Lanes, modes.ExactDraws(system.Columns()), t.Model.Sites())
-	values, random := make([]uint8, states.Sites), t.Seed.Named("exact draws").Rand()
-	for sample := range states.Samples() {
-		sampler.Draw(values, random.Float64)
-		for site, value := range values {
-			states.Site(site)[sample] = value
-		}
-	}
-	return system.Bits(states)
+	return system.Bits(sampler.Sample(kernel.Lanes, modes.ExactDraws(system.Columns()), t.Seed.Named("exact draws")))
 }
 
 // clampedAs returns the model that forbids all but the values that a chain is clamped to.
