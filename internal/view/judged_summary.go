@@ -25,7 +25,7 @@ func (a *account) headline(r *checks.Result) string {
 	case r.Certain:
 		return "Cause: " + strings.Join(causes, "; and ") + "."
 	case r.Doubt == checks.Copies:
-		return "The draws do not follow the claim. " + r.Advice
+		return strings.TrimSpace("The draws do not follow the claim. "+a.seen) + " " + r.Advice
 	case len(causes) > 0:
 		return "Best fit: " + strings.Join(causes, "; or ") + ". Other faults can look alike, and more draws may tell."
 	case a.seen != "":
