@@ -108,6 +108,7 @@ func (b *Balance) tallySites(target Sites, spins *draws.Spins) []partialBalance 
 		b.recordSite(site, t, part)
 		for k, link := range t.graph.Links(site) {
 			b.recordLink(site, link, t, t.sums[1+k], t.cumulants[k], part)
+			floats.AddScaled(part.sums[AlongCouplings][:b.Batches.Count()], t.couplings[k], t.sums[1+k])
 		}
 	})
 }
@@ -142,9 +143,8 @@ func (b *Balance) recordLink(site int, link model.Link, t *tally, sums []float64
 	moments := t.moments[AlongOne]
 	moments.ThirdCumulant = cumulant
 	s := moments.Single(b.Batches, sums, Flip)
-	b.links[b.edgeTest(link.Edge, site)-len(b.Sites)] = compact(s)
+	b.links[endOf(site, link)] = compact(s)
 	part.pool.Add(s, sums)
-	floats.AddScaled(part.sums[AlongCouplings][:len(sums)], b.Model.Beta*b.Model.J[link.Edge], sums)
 }
 
 // DirectionNames are for a user.

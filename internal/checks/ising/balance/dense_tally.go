@@ -2,6 +2,7 @@ package balance
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -16,21 +17,43 @@ type panelTally struct {
 	*panel
 	tallies              [lanes]tally
 	residuals, cumulants [lanes][]float64 // by sample
-	sums                 []vector.Fixed   // by batch and then by input; last, the cumulants'
-	links                [][lanes]int32   // by input: 1 + the edge that joins it to a lane
-	words                []uint64         // by input
-	units                [][lanes]float64 // of those sums, by batch
+	pullSums             [lanes][terms.MostBatches]float64
+	factors              []factor       // the residuals of each batch, and last all the cumulants
+	sums                 []vector.Fixed // by factor and then by input
+	links                [][lanes]int32 // by site: 1 + the edge that joins it to a lane
+	words                []uint64       // by input
+}
+
+// factor is what multiplies the inputs' spins from a sample on, in fixed point.
+type factor struct {
+	from  int
+	rows  []vector.Fixed
+	units [lanes]float64
+}
+
+func (f *factor) set(values *[lanes][]float64, from, to int) {
+	f.from, f.rows = from, lists.Resize(f.rows, to-from)
+	for lane := range lanes {
+		f.units[lane] = vector.UnitFor(floats.Norm(values[lane][from:to], 1))
+	}
+	for k := range lanes / 2 {
+		evens, odds := values[2*k][from:][:len(f.rows)], values[2*k+1][from:][:len(f.rows)]
+		evenScale, oddScale := 1/f.units[2*k], 1/f.units[2*k+1]
+		for i := range f.rows {
+			f.rows[i].SetPair(k, int64(math.RoundToEven(evens[i]*evenScale)), int64(math.RoundToEven(odds[i]*oddScale)))
+		}
+	}
 }
 
 func (d *dense) newPanelTally(blank tally) *panelTally {
-	p := &panelTally{panel: d.newPanel(), links: make([][lanes]int32, d.model.Sites())}
+	p := &panelTally{panel: d.newPanel(), links: make([][lanes]int32, d.model.Sites()), factors: make([]factor, blank.batches.Count()+1)}
 	for lane := range p.tallies {
 		p.tallies[lane] = blank
 	}
 	return p
 }
 
-// measure tallies each site of a panel, and multiplies its residuals with the inputs.
+// measure tallies each site of a panel, and sets the factors.
 func (p *panelTally) measure(index int) {
 	p.load(index, p.states, false)
 	cut, samples := p.tallies[0].batches, p.spins.Samples()
@@ -44,69 +67,68 @@ func (p *panelTally) measure(index int) {
 		t.start(0)
 		for batch := range cut.Count() {
 			from, to := cut.Span(batch)
-			t.curveSums[batch] = t.respond(from, p.residuals[lane][from:to], p.cumulants[lane][from:to])
+			t.curveSums[batch], p.pullSums[lane][batch] = t.respond(from, p.residuals[lane][from:to], p.cumulants[lane][from:to])
 			t.sums[0][batch] = floats.Sum(p.residuals[lane][from:to])
 		}
 		t.addBins()
 		t.finish()
 	}
-	p.sums, p.units = lists.Resize(p.sums, (cut.Count()+1)*len(p.inputs)), lists.Resize(p.units, cut.Count()+1)
-	clear(p.sums)
 	for batch := range cut.Count() {
 		from, to := cut.Span(batch)
-		p.multiply(batch, &p.residuals, from, to)
+		p.factors[batch].set(&p.residuals, from, to)
 	}
-	p.multiply(cut.Count(), &p.cumulants, 0, samples)
+	p.factors[cut.Count()].set(&p.cumulants, 0, samples)
 }
 
-// multiply sums each lane's values times each input's spins, over some samples.
-func (p *panelTally) multiply(batch int, values *[lanes][]float64, from, to int) {
-	for lane := range lanes {
-		p.units[batch][lane] = vector.UnitFor(floats.Norm(values[lane][from:to], 1))
-	}
-	p.words = lists.Resize(p.words, len(p.inputs))
-	words := p.words
-	for ; from < to; from += 64 {
-		var rows [64]vector.Fixed
-		length := min(64, to-from)
-		for k := range lanes / 2 {
-			evens, odds := values[2*k][from:][:length], values[2*k+1][from:][:length]
-			evenScale, oddScale := 1/p.units[batch][2*k], 1/p.units[batch][2*k+1]
-			for i := range evens {
-				rows[i&63].SetPair(k, int64(math.RoundToEven(evens[i]*evenScale)), int64(math.RoundToEven(odds[i]*oddScale)))
+// multiply sums each factor times the spins of each of some inputs.
+func (p *panelTally) multiply(inputs []int) {
+	p.sums, p.words = lists.Zeroed(p.sums, len(p.factors)*len(inputs)), lists.Resize(p.words, len(inputs))
+	for k := range p.factors {
+		from, words := uint(p.factors[k].from), p.words[:len(inputs)]
+		for rows := range slices.Chunk(p.factors[k].rows, 64) {
+			for i, site := range inputs {
+				run := p.runs[site][from/64:]
+				if words[i] = run[0] >> (from % 64); from%64 > 0 && len(run) > 1 {
+					words[i] |= run[1] << (64 - from%64)
+				}
 			}
+			p.rows.Fill(rows)
+			vector.Paths[0].AddSigned(p.sums[k*len(inputs):], words, &p.rows)
+			from += 64
 		}
-		for i, site := range p.inputs {
-			run := p.runs[site][from/64:]
-			if words[i] = run[0] >> (from % 64); len(run) > 1 {
-				words[i] |= run[1] << (64 - from%64)
-			}
-		}
-		p.rows.Fill(rows[:length])
-		vector.Paths[0].AddSigned(p.sums[batch*len(words):], words, &p.rows)
 	}
 }
 
-// record measures a panel, and puts its tests into the balance input by input.
+// record measures a panel, and puts its tests into the balance.
 func (p *panelTally) record(b *Balance, index int, clamped []bool, part *partialBalance) {
 	p.measure(index)
 	clear(p.links)
 	for lane := range p.count {
 		if site := p.first + lane; !clamped[site] {
 			b.recordSite(site, &p.tallies[lane], part)
+			floats.Add(part.sums[AlongCouplings][:], p.pullSums[lane][:])
 			for _, link := range p.graph.Links(site) {
 				p.links[link.Site][lane] = 1 + link.Edge
 			}
 		}
 	}
-	batches := len(p.units) - 1
+	// The sums of a few inputs stay in the cache. Many samples make it worth filling the tables less often.
+	const fewInputs, samplesPerInput = 128, 16
+	for inputs := range slices.Chunk(p.inputs, max(fewInputs, p.spins.Samples()/samplesPerInput)) {
+		p.multiply(inputs)
+		p.recordLinks(b, inputs, part)
+	}
+}
+
+func (p *panelTally) recordLinks(b *Balance, inputs []int, part *partialBalance) {
+	batches := len(p.factors) - 1
 	var sums [lanes][terms.MostBatches + 1]float64
-	for i, site := range p.inputs {
-		for batch := range p.units {
-			units, row := &p.units[batch], &p.sums[batch*len(p.inputs)+i]
+	for i, site := range inputs {
+		for f := range p.factors {
+			units, row := &p.factors[f].units, &p.sums[f*len(inputs)+i]
 			for k := range lanes / 2 {
 				even, odd := row.Pair(k)
-				sums[2*k][batch], sums[2*k+1][batch] = units[2*k]*float64(even), units[2*k+1]*float64(odd)
+				sums[2*k][f], sums[2*k+1][f] = units[2*k]*float64(even), units[2*k+1]*float64(odd)
 			}
 		}
 		for lane, edge := range &p.links[site] {

@@ -11,7 +11,7 @@ import (
 
 // The products in fixed point must give what the sums site by site do.
 func TestDenseModelsMeasureAsSparseOnesDo(t *testing.T) {
-	for _, keys := range []string{"beta: 0.1, graph: {complete: 70}", "beta: 0.5, graph: {bipartite: [41, 90]}"} {
+	for _, keys := range []string{"beta: 0.1, graph: {complete: 70}", "beta: 0.5, graph: {bipartite: [41, 90]}", "beta: 0.1, graph: {bipartite: [20, 400]}"} {
 		m := modeltest.Parse(t, "{J: {normal: [0, 1], seed: 1}, h: {normal: [0, 0.5], seed: 1}, "+keys+"}")
 		target, spins := Sites{Graph: m.Graph(), Skipped: make([]bool, m.Sites())}, kernel.Gibbs(m).Sample(kernel.Schedule{Chains: 3, Draws: 1701, Warmup: 20}, 1)
 		got := New(m, target, spins, false)
@@ -30,6 +30,9 @@ func TestDenseModelsMeasureAsSparseOnesDo(t *testing.T) {
 		for test, s := range want.Locals() {
 			near("a sum", got.Local(test).Sum, s.Sum, 1+math.Sqrt(s.Variance))
 			near("a third cumulant", got.Local(test).ThirdCumulant, s.ThirdCumulant, s.Variance)
+		}
+		for d, s := range want.Global {
+			near("a direction's sum", got.Global[d].Sum, s.Sum, 1+math.Sqrt(s.Variance))
 		}
 		energies := got.dense.energies()
 		for sample, energy := range spins.Energies(m) {

@@ -25,7 +25,7 @@ func (l *linkScore) expand(site *terms.Score) terms.Score {
 	}
 }
 
-// Tests counts the local tests: each site's bias, then each edge as seen from A and from B.
+// Tests counts the local tests: each site's bias, then each edge as seen from its lower and its higher site.
 func (b *Balance) Tests() int { return len(b.Sites) + len(b.links) }
 
 // Local is the score of one local test.
@@ -40,9 +40,16 @@ func (b *Balance) Local(test int) terms.Score {
 // Locals walks the local tests in order.
 func (b *Balance) Locals() iter.Seq2[int, terms.Score] {
 	return func(yield func(int, terms.Score) bool) {
-		for test := range b.Tests() {
-			if !yield(test, b.Local(test)) {
+		for site, s := range b.Sites {
+			if !yield(site, s) {
 				return
+			}
+		}
+		for e, edge := range b.Model.Edges {
+			for k, site := range [...]int32{min(edge.A, edge.B), max(edge.A, edge.B)} {
+				if !yield(len(b.Sites)+2*e+k, b.links[2*e+k].expand(&b.Sites[site])) {
+					return
+				}
 			}
 		}
 	}
@@ -59,12 +66,12 @@ func (b *Balance) SlopeTowards(other *model.Ising) (slope float64) {
 	return b.Model.Beta * slope
 }
 
-// edgeTest is the index in local of an edge as seen from one of its sites.
-func (b *Balance) edgeTest(edge int32, site int) int {
-	if int(b.Model.Edges[edge].A) == site {
-		return b.Model.Sites() + 2*int(edge)
+// endOf is the index in links of an edge as seen from one of its sites.
+func endOf(site int, link model.Link) int {
+	if site < int(link.Site) {
+		return 2 * int(link.Edge)
 	}
-	return b.Model.Sites() + 2*int(edge) + 1
+	return 2*int(link.Edge) + 1
 }
 
 // SitesOf returns the site of a local test, and its neighbour or −1.
@@ -74,10 +81,11 @@ func (b *Balance) SitesOf(test int) (site, neighbour int) {
 		return test, -1
 	}
 	edge := b.Model.Edges[end/2]
+	lower, higher := int(min(edge.A, edge.B)), int(max(edge.A, edge.B))
 	if end%2 == 0 {
-		return int(edge.A), int(edge.B)
+		return lower, higher
 	}
-	return int(edge.B), int(edge.A)
+	return higher, lower
 }
 
 // TermOf is the term of the model that a local test watches. Terms count the sites, then the edges.

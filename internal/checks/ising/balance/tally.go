@@ -135,7 +135,7 @@ func (t *tally) visitSamples() {
 		t.pullBuffer, t.cumulantBuffer = lists.Resize(t.pullBuffer, to-from), lists.Resize(t.cumulantBuffer, to-from)
 		t.pulls(from, t.pullBuffer)
 		residuals, cumulants := t.pullBuffer, t.cumulantBuffer[:len(t.pullBuffer)]
-		curveSum := t.respond(from, residuals, cumulants)
+		curveSum, _ := t.respond(from, residuals, cumulants)
 		for group, patterns := range t.patterns {
 			byPattern, cumulantByPattern := &t.byPattern[group], &t.cumulantByPattern[group]
 			for i, pattern := range patterns[from:][:len(residuals)] {
@@ -149,20 +149,20 @@ func (t *tally) visitSamples() {
 }
 
 // respond turns the pulls from a sample on into residuals, in place, and gives their third
-// cumulants. It counts the pulls in the bins, and returns the residuals' sum along the curve.
-func (t *tally) respond(from int, pulls, cumulants []float64) (curveSum float64) {
+// cumulants. It counts the pulls in the bins, and returns the residuals' sums along the curve and the pull.
+func (t *tally) respond(from int, pulls, cumulants []float64) (curveSum, pullSum float64) {
 	bias, own, low, binsPerUnit := t.bias, t.own, t.lowestPull, t.binsPerUnit
 	for i, pull := range pulls {
 		up := int(own[(from+i)>>6] >> ((from + i) & 63) & 1)
 		law := Respond(bias + pull)
 		r := law.Residual(float64(2*up-1), 1)
-		curveSum += r * curve(law)
+		curveSum, pullSum = curveSum+r*curve(law), pullSum+r*pull
 		pulls[i], cumulants[i] = r, law.Variance()*skewness(law)
 		bin := &t.bins[2*min(max(int((pull-low)*binsPerUnit), 0), pullBins-1)+up]
 		bin.count++
 		bin.pulls += pull
 	}
-	return curveSum
+	return curveSum, pullSum
 }
 
 // addBins empties the bins into the moments.
