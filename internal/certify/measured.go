@@ -26,7 +26,7 @@ func (r *Certificate) measure(options Options, pose func() (measure.Problem, err
 func (p *pair) problem() (measure.Problem, error) {
 	const mostEntries = 5e7 // of an exact sampler's tables, which then take 0.4 GB
 	laws := [2]*model.Ising{p.target, p.compiled}
-	methods := measure.Markov([2]kernel.System{kernel.NewSpins(p.target), kernel.NewSpins(p.compiled)})
+	methods := measure.Markov([2]kernel.System{kernel.NewSpinsOn(p.target, p.graph), kernel.NewSpinsOn(p.compiled, p.graph)})
 	if plan, err := p.plan(); err == nil && plan.Entries() <= mostEntries {
 		const workPerSite = 5
 		methods = measure.WithExact(methods, p.target.Sites(), workPerSite*float64(p.target.Sites()),

@@ -32,15 +32,18 @@ const (
 )
 
 func compile(k *Kernel) *compiled {
-	steps := 0
+	steps, weighed := 0, 0
 	for _, gate := range k.Gates {
 		steps += max(1, 2*len(gate.Sites())-1)
+		if bath, ok := gate.(*heatBath); ok {
+			weighed += vector.Weights(len(bath.links))
+		}
 	}
 	c := &compiled{k, vector.NewProgram(k.Sites+spareWords, steps), make([]origin, 0, steps)}
-	// Lists that grew by doubling would take most of the memory of a kernel on pairs of sites.
+	// Lists that grew by doubling would take most of the memory of a dense model, or of a kernel on pairs of sites.
 	const inputsPerPair, thresholdsPerPair = 2 + 4 + 2, 8 + 16 + 8
 	pairs := (steps - len(k.Gates)) / 2
-	c.program.Reserve(inputsPerPair*pairs, thresholdsPerPair*pairs)
+	c.program.Reserve(inputsPerPair*pairs+weighed, thresholdsPerPair*pairs, weighed)
 	spins := c.scratchSpins()
 	var reads []int32
 	var weights, laws, chances []float64

@@ -16,7 +16,6 @@ type Batches struct {
 	Independent bool
 
 	bounds   []int // batch b holds samples bounds[b] … bounds[b+1]−1
-	factors  []batchFactors
 	perChain int
 }
 
@@ -31,22 +30,6 @@ func NewBatches(chains, draws int, shortest float64) *Batches {
 		}
 	}
 	b.bounds = append(b.bounds, chains*draws)
-	return b.withFactors()
-}
-
-// batchFactors spare Spread, which a dense model calls millions of times, its branches and conversions.
-type batchFactors struct {
-	length  float64
-	follows float64 // 1 or 0
-}
-
-func (b *Batches) withFactors() *Batches {
-	b.factors = make([]batchFactors, b.Count())
-	for batch := range b.factors {
-		if b.factors[batch].length = float64(b.bounds[batch+1] - b.bounds[batch]); b.follows(batch) {
-			b.factors[batch].follows = 1
-		}
-	}
 	return b
 }
 
@@ -95,11 +78,23 @@ func (b *Batches) Spread(sums []float64) (total, variance float64) {
 	total = floats.Sum(sums)
 	mean := total / float64(b.Samples())
 	var squares, neighbours, previous float64
-	for batch, own := range b.factors[:len(sums)] {
-		deviation := sums[batch] - mean*own.length
-		squares, neighbours, previous = squares+deviation*deviation, neighbours+own.follows*deviation*previous, deviation
+	part := 0
+	for batch, sum := range sums {
+		deviation := sum - mean*float64(b.bounds[batch+1]-b.bounds[batch])
+		squares += deviation * deviation
+		if part > 0 {
+			neighbours += deviation * previous
+		}
+		if previous, part = deviation, part+1; part == b.perChain {
+			part = 0
+		}
 	}
-	return total, (squares + 2*max(0, neighbours)) * float64(len(sums)) / max(1, b.DF())
+	return total, b.variance(squares, neighbours)
+}
+
+// variance takes the sums of the deviations' squares, and of their products with their neighbours.
+func (b *Batches) variance(squares, neighbours float64) float64 {
+	return (squares + 2*max(0, neighbours)) * float64(b.Count()) / max(1, b.DF())
 }
 
 // Subsample spreads at most so many samples over the batches. It returns them with batches of
@@ -115,5 +110,5 @@ func (b *Batches) Subsample(most, places int) (samples []int, batches *Batches) 
 			batches.bounds = append(batches.bounds, len(samples)*places)
 		}
 	}
-	return samples, batches.withFactors()
+	return samples, batches
 }

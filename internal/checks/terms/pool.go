@@ -54,7 +54,7 @@ func (p *Pool) Add(s Score, sums []float64) {
 	if !s.Frequent(p.floor) {
 		return
 	}
-	scale := 1 / math.Sqrt(s.Variance*p.floor)
+	scale := p.scale(s)
 	for place := p.waiting; len(sums) > 0; place += poolBuffer {
 		sum, joined := 0.0, min(p.joined, len(sums))
 		for _, x := range sums[:joined] {
@@ -62,6 +62,12 @@ func (p *Pool) Add(s Score, sums []float64) {
 		}
 		p.buffer[place], sums = float32(sum*scale), sums[joined:]
 	}
+	p.added()
+}
+
+func (p *Pool) scale(s Score) float64 { return 1 / math.Sqrt(s.Variance*p.floor) }
+
+func (p *Pool) added() {
 	p.scores++
 	if p.waiting++; p.waiting == poolBuffer {
 		p.flush()

@@ -104,26 +104,44 @@ func (m *Moments) Merge(other Moments) {
 // step: 1 for an indicator, and 2 for a value of ±1. The inflation is always the batches' own, since
 // terms of one draw may depend on each other.
 func (m Moments) Score(b *Batches, sums []float64, step float64) Score {
+	total, variance := b.Spread(sums)
+	s := m.score(total, variance, step)
+	if s.uneven() {
+		s.Oddest = oddest(sums)
+	}
+	return s
+}
+
+func (m Moments) score(total, variance, step float64) Score {
 	if m.Variance <= 0 {
 		return Score{}
 	}
-	total, variance := b.Spread(sums)
-	s := Score{Sum: total, Variance: m.Variance, ThirdCumulant: m.ThirdCumulant, Jump: step * math.Sqrt(m.Fourth/m.Variance)}
+	s := Score{
+		Sum: total, Variance: m.Variance, ThirdCumulant: m.ThirdCumulant, Jump: step * math.Sqrt(m.Fourth/m.Variance),
+		Unevenness: float32(variance / max(m.Variance, m.Squares)),
+	}
 	if m.Squares > 0 {
 		s.Inflation = variance / m.Squares
 	}
-	if s.Unevenness = float32(variance / max(m.Variance, m.Squares)); float64(s.Unevenness) > Limit.Uneven/2 {
-		if s.Oddest = uint8(floats.MaxIdx(sums)); -floats.Min(sums) > floats.Max(sums) {
-			s.Oddest = uint8(floats.MinIdx(sums))
-		}
-	}
 	return s
+}
+
+func (s Score) uneven() bool { return float64(s.Unevenness) > Limit.Uneven/2 }
+
+func oddest(sums []float64) uint8 {
+	if -floats.Min(sums) > floats.Max(sums) {
+		return uint8(floats.MinIdx(sums))
+	}
+	return uint8(floats.MaxIdx(sums))
 }
 
 // Single is Score for one term in each draw, whose variance is known if the draws are independent.
 // Its degrees of freedom are the batches' KnownDF.
 func (m Moments) Single(b *Batches, sums []float64, step float64) Score {
-	s := m.Score(b, sums, step)
+	return m.Score(b, sums, step).known(b)
+}
+
+func (s Score) known(b *Batches) Score {
 	if b.Independent {
 		s.Inflation = 1
 	}

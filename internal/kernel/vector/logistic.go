@@ -26,6 +26,16 @@ func (p *Program) AddLogistic(target int32, inputs []int32, bias float64, weight
 	return p.addSum(kindLogistic, target, inputs, bias, weights)
 }
 
+// Weights is how many a logistic step on so many inputs usually keeps, with its padding.
+func Weights(inputs int) int {
+	if inputs <= maxTabulated {
+		return 0
+	}
+	return inGroups(inputs)
+}
+
+func inGroups(inputs int) int { return (inputs + groupInputs - 1) / groupInputs * groupInputs }
+
 func (p *Program) addSum(kind uint16, target int32, inputs []int32, bias float64, weights []float64) bool {
 	var reach, widestGroup, total float64
 	for group := range slices.Chunk(weights, groupInputs) {
@@ -68,7 +78,7 @@ func (p *Program) tabulateLogistic(target int32, inputs []int32, lowest float64,
 
 func (p *Program) roundSum(kind uint16, target int32, inputs []int32, lowest float64, weights []float64, gain float64) bool {
 	unit, data := gain*sumUnit, len(p.weights)
-	rounded := extend(&p.weights, (len(inputs)+groupInputs-1)/groupInputs*groupInputs)
+	rounded := extend(&p.weights, inGroups(len(inputs)))
 	excesses := extend(&p.excesses, len(rounded))
 	// The rounding errors of the set inputs add up to centre, give or take radius.
 	var centre, radius float64

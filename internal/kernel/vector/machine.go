@@ -20,10 +20,13 @@ type Path struct {
 	total   func(terms []Term, words []uint32, totals *[Lanes]float64)
 
 	addSigned func(sums []Fixed, words []uint64, quarters []quarter)
+	deviate   func(out *Deviations, rows []Fixed, stride int, scales []Scale)
 }
 
 // Paths lists the paths that this processor can run, widest first.
-var Paths = append(assemblyPaths(), Path{"portable", fillPortable, runPortable, splitPortable, extractPortable, totalPortable, addSignedPortable})
+var Paths = append(assemblyPaths(), Path{
+	"portable", fillPortable, runPortable, splitPortable, extractPortable, totalPortable, addSignedPortable, deviatePortable,
+})
 
 // Settle decides a step for one chain, from a uniform number u. It writes the result into
 // Machine.Words, and sets a bit exactly when u is below its chance.

@@ -7,9 +7,9 @@ func assemblyPaths() (paths []Path) {
 		return nil
 	}
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL {
-		paths = append(paths, Path{"avx512", fillAVX512, runAVX512, splitAVX2, extractAVX2, totalAVX512, addSignedAVX512})
+		paths = append(paths, Path{"avx512", fillAVX512, runAVX512, splitAVX2, extractAVX2, totalAVX512, addSignedAVX512, deviateAVX512})
 	}
-	return append(paths, Path{"avx2", fillAVX2, runAVX2, splitAVX2, extractAVX2, totalAVX2, addSignedAVX2})
+	return append(paths, Path{"avx2", fillAVX2, runAVX2, splitAVX2, extractAVX2, totalAVX2, addSignedAVX2, deviateAVX2})
 }
 
 //go:noescape
@@ -41,3 +41,9 @@ func addSignedAVX2(sums []Fixed, words []uint64, quarters []quarter)
 
 //go:noescape
 func addSignedAVX512(sums []Fixed, words []uint64, quarters []quarter)
+
+//go:noescape
+func deviateAVX2(out *Deviations, rows []Fixed, stride int, scales []Scale)
+
+//go:noescape
+func deviateAVX512(out *Deviations, rows []Fixed, stride int, scales []Scale)

@@ -53,9 +53,10 @@ func NewProgram(words, steps int) *Program {
 	return &Program{words: words, steps: make([]step, 0, steps)}
 }
 
-// Reserve makes room for the inputs and thresholds of a program that is still empty.
-func (p *Program) Reserve(inputs, thresholds int) {
+// Reserve makes room for the inputs, thresholds and weights of a program that is still empty.
+func (p *Program) Reserve(inputs, thresholds, weights int) {
 	p.inputs, p.thresholds = make([]uint32, 0, inputs), make([]int16, 0, thresholds)
+	p.weights, p.excesses = make([][2]int16, 0, weights), make([]int8, 0, weights)
 }
 
 // Work is about the nanoseconds that a sweep takes on the widest path. It is counted from the

@@ -18,6 +18,12 @@ func (f *Fixed) Add(column int, x int32) { f[column/2&7] += int64(x) << (column 
 // Pair gives columns 2k and 2k+1. It undoes any borrow by the first.
 func (f *Fixed) Pair(k int) (even, odd int64) { return int64(int32(f[k])), (f[k] + 1<<31) >> 32 }
 
+// At gives one column.
+func (f *Fixed) At(column int) float64 {
+	even, odd := f.Pair(column / 2)
+	return float64([...]int64{even, odd}[column&1])
+}
+
 // SetPair sets columns 2k and 2k+1.
 func (f *Fixed) SetPair(k int, even, odd int64) { f[k] = even + odd<<32 }
 
@@ -66,12 +72,14 @@ func (p *Path) AddSigned(sums []Fixed, words []uint64, rows *SignedRows) {
 func addSignedPortable(sums []Fixed, words []uint64, quarters []quarter) {
 	for i, word := range words {
 		sum := &sums[i]
-		s0, s1, s2, s3, s4, s5, s6, s7 := sum[0], sum[1], sum[2], sum[3], sum[4], sum[5], sum[6], sum[7]
-		for t := range 4 * len(quarters) {
-			r := &quarters[t>>2][t&3][word&15]
-			s0, s1, s2, s3, s4, s5, s6, s7 = s0+r[0], s1+r[1], s2+r[2], s3+r[3], s4+r[4], s5+r[5], s6+r[6], s7+r[7]
-			word >>= 4
+		for q := range quarters {
+			tables := &quarters[q]
+			a, b, c, d := &tables[0][word&15], &tables[1][word>>4&15], &tables[2][word>>8&15], &tables[3][word>>12&15]
+			sum[0], sum[1] = sum[0]+(a[0]+b[0]+c[0]+d[0]), sum[1]+(a[1]+b[1]+c[1]+d[1])
+			sum[2], sum[3] = sum[2]+(a[2]+b[2]+c[2]+d[2]), sum[3]+(a[3]+b[3]+c[3]+d[3])
+			sum[4], sum[5] = sum[4]+(a[4]+b[4]+c[4]+d[4]), sum[5]+(a[5]+b[5]+c[5]+d[5])
+			sum[6], sum[7] = sum[6]+(a[6]+b[6]+c[6]+d[6]), sum[7]+(a[7]+b[7]+c[7]+d[7])
+			word >>= 16
 		}
-		sum[0], sum[1], sum[2], sum[3], sum[4], sum[5], sum[6], sum[7] = s0, s1, s2, s3, s4, s5, s6, s7
 	}
 }

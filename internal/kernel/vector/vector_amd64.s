@@ -871,6 +871,320 @@ quarter:
 	VZEROUPPER
 	RET
 
+// func deviateAVX2(out *byte, rows []byte, stride int, scales []byte)
+// Requires: AVX
+TEXT ·deviateAVX2(SB), NOSPLIT, $0-64
+	MOVQ    stride+32(FP), AX
+	SHLQ    $0x06, AX
+	VMOVDQU lowSignAVX2<>+0(SB), Y0
+	VMOVDQU all0000AVX2<>+0(SB), Y1
+	MOVQ    rows_base+8(FP), CX
+	MOVQ    out+0(FP), DX
+	MOVQ    scales_base+40(FP), BX
+	MOVQ    scales_len+48(FP), SI
+
+total0:
+	VPADDQ    (CX), X0, X2
+	VPXOR     X0, X2, X2
+	VCVTDQ2PD X2, Y2
+	VMULPD    Scale_Units+0(BX), Y2, Y2
+	VADDPD    Y2, Y1, Y1
+	VMOVDQU   Y2, Deviations_Values+0(DX)
+	VMOVDQU   Y1, Deviations_Running+0(DX)
+	ADDQ      AX, CX
+	ADDQ      $0x00000080, DX
+	LEAQ      Scale__size+0(BX), BX
+	DECQ      SI
+	JNZ       total0
+	VMOVDQU   all0000AVX2<>+0(SB), Y2
+	VMOVDQU   all0000AVX2<>+0(SB), Y3
+	VMOVDQU   all0000AVX2<>+0(SB), Y4
+	MOVQ      out+0(FP), CX
+	MOVQ      scales_base+40(FP), DX
+	MOVQ      scales_len+48(FP), BX
+
+deviations0:
+	VMOVDQU      Deviations_Values+0(CX), Y5
+	VBROADCASTSD Scale_Share+0(DX), Y6
+	VMULPD       Y6, Y1, Y6
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y5, Y5, Y6
+	VADDPD       Y6, Y2, Y2
+	VBROADCASTSD Scale_Follows+0(DX), Y6
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y6, Y4
+	VADDPD       Y4, Y3, Y3
+	VMOVDQU      Y5, Y4
+	ADDQ         $0x00000080, CX
+	LEAQ         Scale__size+0(DX), DX
+	DECQ         BX
+	JNZ          deviations0
+	MOVQ         out+0(FP), CX
+	VMOVDQU      Y2, Deviations_Squares+0(CX)
+	VMOVDQU      Y3, Deviations_Neighbours+0(CX)
+	VMOVDQU      all0000AVX2<>+0(SB), Y1
+	MOVQ         rows_base+8(FP), CX
+	MOVQ         out+0(FP), DX
+	MOVQ         scales_base+40(FP), BX
+	MOVQ         scales_len+48(FP), SI
+
+total4:
+	VPADDQ    16(CX), X0, X2
+	VPXOR     X0, X2, X2
+	VCVTDQ2PD X2, Y2
+	VMULPD    Scale_Units+32(BX), Y2, Y2
+	VADDPD    Y2, Y1, Y1
+	VMOVDQU   Y2, Deviations_Values+32(DX)
+	VMOVDQU   Y1, Deviations_Running+32(DX)
+	ADDQ      AX, CX
+	ADDQ      $0x00000080, DX
+	LEAQ      Scale__size+0(BX), BX
+	DECQ      SI
+	JNZ       total4
+	VMOVDQU   all0000AVX2<>+0(SB), Y2
+	VMOVDQU   all0000AVX2<>+0(SB), Y3
+	VMOVDQU   all0000AVX2<>+0(SB), Y4
+	MOVQ      out+0(FP), CX
+	MOVQ      scales_base+40(FP), DX
+	MOVQ      scales_len+48(FP), BX
+
+deviations4:
+	VMOVDQU      Deviations_Values+32(CX), Y5
+	VBROADCASTSD Scale_Share+0(DX), Y6
+	VMULPD       Y6, Y1, Y6
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y5, Y5, Y6
+	VADDPD       Y6, Y2, Y2
+	VBROADCASTSD Scale_Follows+0(DX), Y6
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y6, Y4
+	VADDPD       Y4, Y3, Y3
+	VMOVDQU      Y5, Y4
+	ADDQ         $0x00000080, CX
+	LEAQ         Scale__size+0(DX), DX
+	DECQ         BX
+	JNZ          deviations4
+	MOVQ         out+0(FP), CX
+	VMOVDQU      Y2, Deviations_Squares+32(CX)
+	VMOVDQU      Y3, Deviations_Neighbours+32(CX)
+	VMOVDQU      all0000AVX2<>+0(SB), Y1
+	MOVQ         rows_base+8(FP), CX
+	MOVQ         out+0(FP), DX
+	MOVQ         scales_base+40(FP), BX
+	MOVQ         scales_len+48(FP), SI
+
+total8:
+	VPADDQ    32(CX), X0, X2
+	VPXOR     X0, X2, X2
+	VCVTDQ2PD X2, Y2
+	VMULPD    Scale_Units+64(BX), Y2, Y2
+	VADDPD    Y2, Y1, Y1
+	VMOVDQU   Y2, Deviations_Values+64(DX)
+	VMOVDQU   Y1, Deviations_Running+64(DX)
+	ADDQ      AX, CX
+	ADDQ      $0x00000080, DX
+	LEAQ      Scale__size+0(BX), BX
+	DECQ      SI
+	JNZ       total8
+	VMOVDQU   all0000AVX2<>+0(SB), Y2
+	VMOVDQU   all0000AVX2<>+0(SB), Y3
+	VMOVDQU   all0000AVX2<>+0(SB), Y4
+	MOVQ      out+0(FP), CX
+	MOVQ      scales_base+40(FP), DX
+	MOVQ      scales_len+48(FP), BX
+
+deviations8:
+	VMOVDQU      Deviations_Values+64(CX), Y5
+	VBROADCASTSD Scale_Share+0(DX), Y6
+	VMULPD       Y6, Y1, Y6
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y5, Y5, Y6
+	VADDPD       Y6, Y2, Y2
+	VBROADCASTSD Scale_Follows+0(DX), Y6
+	VMULPD       Y6, Y5, Y6
+	VMULPD       Y4, Y6, Y4
+	VADDPD       Y4, Y3, Y3
+	VMOVDQU      Y5, Y4
+	ADDQ         $0x00000080, CX
+	LEAQ         Scale__size+0(DX), DX
+	DECQ         BX
+	JNZ          deviations8
+	MOVQ         out+0(FP), CX
+	VMOVDQU      Y2, Deviations_Squares+64(CX)
+	VMOVDQU      Y3, Deviations_Neighbours+64(CX)
+	VMOVDQU      all0000AVX2<>+0(SB), Y1
+	MOVQ         rows_base+8(FP), CX
+	MOVQ         out+0(FP), DX
+	MOVQ         scales_base+40(FP), BX
+	MOVQ         scales_len+48(FP), SI
+
+total12:
+	VPADDQ    48(CX), X0, X2
+	VPXOR     X0, X2, X2
+	VCVTDQ2PD X2, Y2
+	VMULPD    Scale_Units+96(BX), Y2, Y2
+	VADDPD    Y2, Y1, Y1
+	VMOVDQU   Y2, Deviations_Values+96(DX)
+	VMOVDQU   Y1, Deviations_Running+96(DX)
+	ADDQ      AX, CX
+	ADDQ      $0x00000080, DX
+	LEAQ      Scale__size+0(BX), BX
+	DECQ      SI
+	JNZ       total12
+	VMOVDQU   all0000AVX2<>+0(SB), Y0
+	VMOVDQU   all0000AVX2<>+0(SB), Y2
+	VMOVDQU   all0000AVX2<>+0(SB), Y3
+	MOVQ      out+0(FP), AX
+	MOVQ      scales_base+40(FP), CX
+	MOVQ      scales_len+48(FP), DX
+
+deviations12:
+	VMOVDQU      Deviations_Values+96(AX), Y4
+	VBROADCASTSD Scale_Share+0(CX), Y5
+	VMULPD       Y5, Y1, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       Y4, Y4, Y5
+	VADDPD       Y5, Y0, Y0
+	VBROADCASTSD Scale_Follows+0(CX), Y5
+	VMULPD       Y5, Y4, Y5
+	VMULPD       Y3, Y5, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      Y4, Y3
+	ADDQ         $0x00000080, AX
+	LEAQ         Scale__size+0(CX), CX
+	DECQ         DX
+	JNZ          deviations12
+	MOVQ         out+0(FP), AX
+	VMOVDQU      Y0, Deviations_Squares+96(AX)
+	VMOVDQU      Y2, Deviations_Neighbours+96(AX)
+	VZEROUPPER
+	RET
+
+DATA lowSignAVX2<>+0(SB)/8, $0x0000000080000000
+DATA lowSignAVX2<>+8(SB)/8, $0x0000000080000000
+DATA lowSignAVX2<>+16(SB)/8, $0x0000000080000000
+DATA lowSignAVX2<>+24(SB)/8, $0x0000000080000000
+GLOBL lowSignAVX2<>(SB), RODATA|NOPTR, $32
+
+// func deviateAVX512(out *byte, rows []byte, stride int, scales []byte)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·deviateAVX512(SB), NOSPLIT, $0-64
+	MOVQ      stride+32(FP), AX
+	SHLQ      $0x06, AX
+	VMOVDQU64 lowSignAVX512<>+0(SB), Z0
+	VMOVDQU64 all0000AVX512<>+0(SB), Z1
+	MOVQ      rows_base+8(FP), CX
+	MOVQ      out+0(FP), DX
+	MOVQ      scales_base+40(FP), BX
+	MOVQ      scales_len+48(FP), SI
+
+total0:
+	VPADDQ    (CX), Y0, Y2
+	VPXOR     Y0, Y2, Y2
+	VCVTDQ2PD Y2, Z2
+	VMULPD    Scale_Units+0(BX), Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVDQU64 Z2, Deviations_Values+0(DX)
+	VMOVDQU64 Z1, Deviations_Running+0(DX)
+	ADDQ      AX, CX
+	ADDQ      $0x00000080, DX
+	LEAQ      Scale__size+0(BX), BX
+	DECQ      SI
+	JNZ       total0
+	VMOVDQU64 all0000AVX512<>+0(SB), Z2
+	VMOVDQU64 all0000AVX512<>+0(SB), Z3
+	VMOVDQU64 all0000AVX512<>+0(SB), Z4
+	MOVQ      out+0(FP), CX
+	MOVQ      scales_base+40(FP), DX
+	MOVQ      scales_len+48(FP), BX
+
+deviations0:
+	VMOVDQU64    Deviations_Values+0(CX), Z5
+	VBROADCASTSD Scale_Share+0(DX), Z6
+	VMULPD       Z6, Z1, Z6
+	VSUBPD       Z6, Z5, Z5
+	VMULPD       Z5, Z5, Z6
+	VADDPD       Z6, Z2, Z2
+	VBROADCASTSD Scale_Follows+0(DX), Z6
+	VMULPD       Z6, Z5, Z6
+	VMULPD       Z4, Z6, Z4
+	VADDPD       Z4, Z3, Z3
+	VMOVDQU64    Z5, Z4
+	ADDQ         $0x00000080, CX
+	LEAQ         Scale__size+0(DX), DX
+	DECQ         BX
+	JNZ          deviations0
+	MOVQ         out+0(FP), CX
+	VMOVDQU64    Z2, Deviations_Squares+0(CX)
+	VMOVDQU64    Z3, Deviations_Neighbours+0(CX)
+	VMOVDQU64    all0000AVX512<>+0(SB), Z1
+	MOVQ         rows_base+8(FP), CX
+	MOVQ         out+0(FP), DX
+	MOVQ         scales_base+40(FP), BX
+	MOVQ         scales_len+48(FP), SI
+
+total8:
+	VPADDQ    32(CX), Y0, Y2
+	VPXOR     Y0, Y2, Y2
+	VCVTDQ2PD Y2, Z2
+	VMULPD    Scale_Units+64(BX), Z2, Z2
+	VADDPD    Z2, Z1, Z1
+	VMOVDQU64 Z2, Deviations_Values+64(DX)
+	VMOVDQU64 Z1, Deviations_Running+64(DX)
+	ADDQ      AX, CX
+	ADDQ      $0x00000080, DX
+	LEAQ      Scale__size+0(BX), BX
+	DECQ      SI
+	JNZ       total8
+	VMOVDQU64 all0000AVX512<>+0(SB), Z0
+	VMOVDQU64 all0000AVX512<>+0(SB), Z2
+	VMOVDQU64 all0000AVX512<>+0(SB), Z3
+	MOVQ      out+0(FP), AX
+	MOVQ      scales_base+40(FP), CX
+	MOVQ      scales_len+48(FP), DX
+
+deviations8:
+	VMOVDQU64    Deviations_Values+64(AX), Z4
+	VBROADCASTSD Scale_Share+0(CX), Z5
+	VMULPD       Z5, Z1, Z5
+	VSUBPD       Z5, Z4, Z4
+	VMULPD       Z4, Z4, Z5
+	VADDPD       Z5, Z0, Z0
+	VBROADCASTSD Scale_Follows+0(CX), Z5
+	VMULPD       Z5, Z4, Z5
+	VMULPD       Z3, Z5, Z3
+	VADDPD       Z3, Z2, Z2
+	VMOVDQU64    Z4, Z3
+	ADDQ         $0x00000080, AX
+	LEAQ         Scale__size+0(CX), CX
+	DECQ         DX
+	JNZ          deviations8
+	MOVQ         out+0(FP), AX
+	VMOVDQU64    Z0, Deviations_Squares+64(AX)
+	VMOVDQU64    Z2, Deviations_Neighbours+64(AX)
+	VZEROUPPER
+	RET
+
+DATA lowSignAVX512<>+0(SB)/8, $0x0000000080000000
+DATA lowSignAVX512<>+8(SB)/8, $0x0000000080000000
+DATA lowSignAVX512<>+16(SB)/8, $0x0000000080000000
+DATA lowSignAVX512<>+24(SB)/8, $0x0000000080000000
+DATA lowSignAVX512<>+32(SB)/8, $0x0000000080000000
+DATA lowSignAVX512<>+40(SB)/8, $0x0000000080000000
+DATA lowSignAVX512<>+48(SB)/8, $0x0000000080000000
+DATA lowSignAVX512<>+56(SB)/8, $0x0000000080000000
+GLOBL lowSignAVX512<>(SB), RODATA|NOPTR, $64
+
+DATA all0000AVX512<>+0(SB)/8, $0x0000000000000000
+DATA all0000AVX512<>+8(SB)/8, $0x0000000000000000
+DATA all0000AVX512<>+16(SB)/8, $0x0000000000000000
+DATA all0000AVX512<>+24(SB)/8, $0x0000000000000000
+DATA all0000AVX512<>+32(SB)/8, $0x0000000000000000
+DATA all0000AVX512<>+40(SB)/8, $0x0000000000000000
+DATA all0000AVX512<>+48(SB)/8, $0x0000000000000000
+DATA all0000AVX512<>+56(SB)/8, $0x0000000000000000
+GLOBL all0000AVX512<>(SB), RODATA|NOPTR, $64
+
 // func fillAVX512(m *byte)
 // Requires: AVX, AVX512F
 TEXT ·fillAVX512(SB), NOSPLIT, $0-8

@@ -107,7 +107,9 @@ func (b *Balance) tallySites(target Sites, spins *draws.Spins) []partialBalance 
 		t.measure(site)
 		b.recordSite(site, t, part)
 		for k, link := range t.graph.Links(site) {
-			b.recordLink(site, link, t, t.sums[1+k], t.cumulants[k], part)
+			s := t.linkMoments(t.cumulants[k]).Single(b.Batches, t.sums[1+k], Flip)
+			b.links[endOf(site, link)] = compact(s)
+			part.pool.Add(s, t.sums[1+k])
 			floats.AddScaled(part.sums[AlongCouplings][:b.Batches.Count()], t.couplings[k], t.sums[1+k])
 		}
 	})
@@ -136,15 +138,6 @@ func (b *Balance) recordSite(site int, t *tally, part *partialBalance) {
 		part.moments[d].Merge(m)
 	}
 	b.Expected[site] = t.unrest * float64(t.spins.Steps()) / float64(t.spins.Samples())
-}
-
-// recordLink takes the sums of a site's residuals times a neighbour, and their third cumulant.
-func (b *Balance) recordLink(site int, link model.Link, t *tally, sums []float64, cumulant float64, part *partialBalance) {
-	moments := t.moments[AlongOne]
-	moments.ThirdCumulant = cumulant
-	s := moments.Single(b.Batches, sums, Flip)
-	b.links[endOf(site, link)] = compact(s)
-	part.pool.Add(s, sums)
 }
 
 // DirectionNames are for a user.

@@ -20,6 +20,7 @@ type panelTally struct {
 	pullSums             [lanes][terms.MostBatches]float64
 	factors              []factor       // the residuals of each batch, and last all the cumulants
 	sums                 []vector.Fixed // by factor and then by input
+	columns              *terms.Columns
 	links                [][lanes]int32 // by site: 1 + the edge that joins it to a lane
 	words                []uint64       // by input
 }
@@ -47,6 +48,7 @@ func (f *factor) set(values *[lanes][]float64, from, to int) {
 
 func (d *dense) newPanelTally(blank tally) *panelTally {
 	p := &panelTally{panel: d.newPanel(), links: make([][lanes]int32, d.model.Sites()), factors: make([]factor, blank.batches.Count()+1)}
+	p.columns = terms.NewColumns(blank.batches)
 	for lane := range p.tallies {
 		p.tallies[lane] = blank
 	}
@@ -76,6 +78,7 @@ func (p *panelTally) measure(index int) {
 	for batch := range cut.Count() {
 		from, to := cut.Span(batch)
 		p.factors[batch].set(&p.residuals, from, to)
+		p.columns.SetUnits(batch, p.factors[batch].units)
 	}
 	p.factors[cut.Count()].set(&p.cumulants, 0, samples)
 }
@@ -121,20 +124,13 @@ func (p *panelTally) record(b *Balance, index int, clamped []bool, part *partial
 }
 
 func (p *panelTally) recordLinks(b *Balance, inputs []int, part *partialBalance) {
-	batches := len(p.factors) - 1
-	var sums [lanes][terms.MostBatches + 1]float64
+	last := len(p.factors) - 1
 	for i, site := range inputs {
-		for f := range p.factors {
-			units, row := &p.factors[f].units, &p.sums[f*len(inputs)+i]
-			for k := range lanes / 2 {
-				even, odd := row.Pair(k)
-				sums[2*k][f], sums[2*k+1][f] = units[2*k]*float64(even), units[2*k+1]*float64(odd)
-			}
-		}
+		p.columns.Load(p.sums[i:], len(inputs))
 		for lane, edge := range &p.links[site] {
 			if edge > 0 {
-				link := model.Link{Site: int32(site), Edge: edge - 1}
-				b.recordLink(p.first+lane, link, &p.tallies[lane], sums[lane][:batches], sums[lane][batches], part)
+				moments := p.tallies[lane].linkMoments(p.factors[last].units[lane] * p.sums[last*len(inputs)+i].At(lane))
+				b.links[endOf(p.first+lane, model.Link{Site: int32(site), Edge: edge - 1})] = compact(p.columns.Single(lane, moments, Flip, part.pool))
 			}
 		}
 	}

@@ -29,8 +29,10 @@ func TestDenseModelsMeasureAsSparseOnesDo(t *testing.T) {
 		}
 		for test, s := range want.Locals() {
 			near("a sum", got.Local(test).Sum, s.Sum, 1+math.Sqrt(s.Variance))
+			near("an inflation", got.Local(test).Inflation, s.Inflation, 1+s.Inflation)
 			near("a third cumulant", got.Local(test).ThirdCumulant, s.ThirdCumulant, s.Variance)
 		}
+		near("the pooled p-value", got.Pooled.P, want.Pooled.P, 1)
 		for d, s := range want.Global {
 			near("a direction's sum", got.Global[d].Sum, s.Sum, 1+math.Sqrt(s.Variance))
 		}

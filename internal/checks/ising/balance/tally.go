@@ -75,6 +75,13 @@ func (t *tally) finish() {
 	t.moments[AlongBiases].Add(one.Variance, one.ThirdCumulant, one.Squares, t.bias)
 }
 
+// linkMoments are those of the residuals times a neighbour, which only turns their third cumulant.
+func (t *tally) linkMoments(cumulant float64) terms.Moments {
+	moments := t.moments[AlongOne]
+	moments.ThirdCumulant = cumulant
+	return moments
+}
+
 // countPatterns does the arithmetic once for each pattern of a site and its neighbours.
 func (t *tally) countPatterns() {
 	size := 2 << len(t.couplings)

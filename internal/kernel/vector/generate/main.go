@@ -22,6 +22,8 @@ func main() {
 	narrow.total(avx2{narrow}.addWhere)
 	narrow.addSigned()
 	wide.addSigned()
+	narrow.deviate()
+	wide.deviate()
 	wide.fill()
 	wide.total(avx512{wide}.addWhere)
 	wide.run(avx512{wide})
