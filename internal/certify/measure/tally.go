@@ -90,7 +90,15 @@ func (m *moments) summary(count int) (mean, variance float64) {
 // Neither can exceed the whole TV, whose upper limit may be wrong with a chance of alpha/2.
 func (t *tally) worst(alpha, inflation, whole float64) (site, edge Worst) {
 	const ownEvents = 5
-	sites, edges := t.newMaximum(t.sites, alpha, inflation), t.newMaximum((2+ownEvents)*len(t.edges), alpha, inflation)
+	independent := float64(t.chains*t.draws) / inflation
+	// A lower limit has a quarter of alpha, for both signs. That of the edges gives half of it to the
+	// sites' events, which are far fewer than the rest.
+	below := func(share float64, events int) margin {
+		return newMargin(share*alpha/8/float64(max(1, events)), t.chains, independent)
+	}
+	forSites, forEnds, forOwn := below(1, t.sites), below(0.5, t.sites), below(0.5, ownEvents*len(t.edges))
+	above := newMargin(alpha/4, t.chains, independent)
+	sites, edges := &maximum{tally: t, above: above}, &maximum{tally: t, above: above}
 	shifts, bySite := make([]int16, len(t.ups[0])), make([]moments, t.sites)
 	for i := range shifts {
 		shifts[i] = t.ups[1][i] - t.ups[0][i]
@@ -99,7 +107,7 @@ func (t *tally) worst(alpha, inflation, whole float64) (site, edge Worst) {
 		for _, shift := range t.row(shifts, site) {
 			bySite[site].add(int(shift))
 		}
-		sites.see(site, bySite[site])
+		sites.see(site, bySite[site], forSites)
 	}
 	for e, pair := range t.edges {
 		var events [ownEvents]moments
@@ -113,10 +121,10 @@ func (t *tally) worst(alpha, inflation, whole float64) (site, edge Worst) {
 			events[4].add(a + b - 2*both)
 		}
 		for _, event := range events {
-			edges.see(e, event)
+			edges.see(e, event, forOwn)
 		}
-		edges.see(e, bySite[pair.A])
-		edges.see(e, bySite[pair.B])
+		edges.see(e, bySite[pair.A], forEnds)
+		edges.see(e, bySite[pair.B], forEnds)
 	}
 	return sites.atMost(whole), edges.atMost(whole)
 }
@@ -130,24 +138,15 @@ func (w Worst) atMost(limit float64) Worst {
 type maximum struct {
 	Worst
 	*tally
-	below, above margin
+	above margin
 }
 
-func (t *tally) newMaximum(events int, alpha, inflation float64) *maximum {
-	independent := float64(t.chains*t.draws) / inflation
-	return &maximum{
-		tally: t,
-		below: newMargin(alpha/8/float64(max(1, events)), t.chains, independent),
-		above: newMargin(alpha/4, t.chains, independent),
-	}
-}
-
-func (m *maximum) see(at int, event moments) {
+func (m *maximum) see(at int, event moments, below margin) {
 	mean, variance := event.summary(m.chains)
 	size, standardError := math.Abs(mean)/float64(m.draws), math.Sqrt(variance/float64(m.chains))/float64(m.draws)
 	if size > m.Value {
 		m.Value, m.At = size, at
 	}
-	m.Low = max(m.Low, size-m.below.of(standardError, 1))
+	m.Low = max(m.Low, size-below.of(standardError, 1))
 	m.High = max(m.High, min(1, size+m.above.of(standardError, 1)))
 }
