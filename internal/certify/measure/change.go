@@ -33,15 +33,17 @@ func newChange(sites int, terms iter.Seq2[[]int32, float64], seed rng.Seed) *cha
 		return c
 	}
 	var pairs []pair
-	for sites, weight := range terms {
-		if c.total, c.length = c.total+math.Abs(weight), c.length+weight*weight; len(sites) == 2 {
-			c.pairs.Add(int(sites[0]), int(sites[1]), -2*weight) // a product is 1, less 2 where its spins differ
-			c.offset, pairs = c.offset+weight, append(pairs, pair{sites[0], sites[1], weight})
+	var squares, othersTotal float64
+	for scope, weight := range terms {
+		c.total, squares = c.total+math.Abs(weight), squares+weight*weight
+		if len(scope) == 2 {
+			c.pairs.Add(int(scope[0]), int(scope[1]), -2*weight) // a product is 1, less 2 where its spins differ
+			c.offset, pairs = c.offset+weight, append(pairs, pair{scope[0], scope[1], weight})
 		} else {
-			c.reach, c.others = c.reach+math.Abs(weight), append(c.others, term{slices.Clone(sites), weight})
+			othersTotal, c.others = othersTotal+math.Abs(weight), append(c.others, term{slices.Clone(scope), weight})
 		}
 	}
-	c.length, c.reach = math.Sqrt(c.length), c.reach+reachOf(sites, pairs, seed)
+	c.length, c.reach = math.Sqrt(squares), othersTotal+reachOf(sites, pairs, seed)
 	return c
 }
 

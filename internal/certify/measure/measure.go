@@ -1,6 +1,6 @@
 // Package measure estimates, by sampling both, the total variation (TV) between two laws on spins,
-// and the largest TV of their marginals. Chain k of one law shares its random numbers with chain k
-// of the other. These pairs are independent, so the spread between them gives every interval.
+// and the largest TV of their marginals. Chain k of one law is paired with chain k of the other, and
+// mostly shares its random numbers. The pairs are independent, so the spread between them gives every interval.
 package measure
 
 import (

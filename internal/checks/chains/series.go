@@ -15,6 +15,13 @@ type Shape struct{ Chains, Draws int }
 // Samples is the number of draws in all chains together.
 func (s Shape) Samples() int { return s.Chains * s.Draws }
 
+// LaterHalf is the number of draws in the later half of a chain, and whether drift could be seen in them.
+func (s Shape) LaterHalf() (draws int, enough bool) {
+	const fewestDraws = 4
+	draws = (s.Draws + 1) / 2
+	return draws, draws >= fewestDraws
+}
+
 // Batches cuts the chains into batches that are long beside a correlation time.
 func (s Shape) Batches(tau float64) *terms.Batches {
 	return terms.NewBatches(s.Chains, s.Draws, terms.Limit.BatchLength*tau)

@@ -34,9 +34,8 @@ func (t *Target) Measure(states *draws.States) *Analysis {
 		a.weighModes()
 	}
 	a.laterHalf = sync.OnceValue(func() *Analysis {
-		const fewestDraws = 4 // in which drift could be seen
-		half := (a.Draws + 1) / 2
-		if half < fewestDraws {
+		half, enough := a.LaterHalf()
+		if !enough {
 			return a
 		}
 		later := t.measureAllButModes(residual.Tail(a.balance.states, half))

@@ -48,7 +48,7 @@ func (a *Analysis) Judge(alpha float64) *checks.Result {
 	}
 	evidence := a
 	if r.Later {
-		evidence = a.draws.measureLaterHalf()
+		evidence = a.laterHalf()
 	}
 	name, found := evidence.findEdge()
 	if !found {
@@ -66,7 +66,7 @@ func Check(d Draws, independent bool, alpha float64) *Explanation {
 	e := &Explanation{Result: a.Judge(alpha)}
 	e.Traces = a.watched.Traces()
 	if e.Later {
-		a = a.draws.measureLaterHalf()
+		a = a.laterHalf()
 	}
 	for i, name := range d.Names {
 		tests := a.variables[i*aspects:][:aspects]

@@ -21,8 +21,9 @@ import (
 // Analysis is the measurement of some draws.
 type Analysis struct {
 	checks.Measurement
-	draws   Draws
-	watched *chains.Watched
+	draws     Draws
+	watched   *chains.Watched
+	laterHalf func() *Analysis // behind the measurement's Later, where it has one
 
 	extents      []extent // of each variable; of no width if it has none
 	variables    []test   // the aspects of each variable in turn
@@ -45,16 +46,13 @@ const mostAxes = 256
 func Measure(d Draws, independent bool) *Analysis {
 	a := measure(d, independent)
 	if d.Draws >= 8 && !a.Independent {
-		a.Later = sync.OnceValue(func() *checks.Measurement {
-			return &d.measureLaterHalf().Measurement
+		a.laterHalf = sync.OnceValue(func() *Analysis {
+			_, later := d.split(d.Draws/2, d.Draws)
+			return measure(later, false)
 		})
+		a.Later = func() *checks.Measurement { return &a.laterHalf().Measurement }
 	}
 	return a
-}
-
-func (d Draws) measureLaterHalf() *Analysis {
-	_, later := d.split(d.Draws/2, d.Draws)
-	return measure(later, false)
 }
 
 func measure(d Draws, claimed bool) *Analysis {
@@ -76,10 +74,10 @@ func measure(d Draws, claimed bool) *Analysis {
 	pool := terms.NewPool(batches, 1)
 	run := func(s *stein) test { return s.test(batches, tau) }
 
-	extents, together := a.testVariables(pilot, tested, run)
+	together, all := a.testVariables(pilot, tested, run)
 	a.temperatures = []test{run(together), untested}
-	if len(extents) == len(d.X) && len(extents) > 1 && len(extents) <= mostAxes {
-		a.testAxes(extents, pilot, tested, run)
+	if all && len(d.X) > 1 && len(d.X) <= mostAxes {
+		a.testAxes(pilot, tested, run)
 	}
 	for _, t := range slices.Concat(a.variables, a.alongAxes) {
 		pool.Add(t.score, t.sums)
@@ -112,16 +110,17 @@ func watch(d Draws) *chains.Watched {
 	}
 }
 
-// testVariables returns the extents of those that have one, and the sum of their terms for the spread.
-func (a *Analysis) testVariables(pilot, tested Draws, run func(*stein) test) (extents []extent, together *stein) {
+// testVariables returns the sum of the variables' terms for the spread, and whether all could be tested.
+func (a *Analysis) testVariables(pilot, tested Draws, run func(*stein) test) (together *stein, all bool) {
 	var each [aspects]*stein
 	for i := range each {
 		each[i] = newStein(tested.Samples())
 	}
-	together = newStein(tested.Samples())
+	together, all = newStein(tested.Samples()), true
 	for i, name := range pilot.Names {
 		e, ok := extentOf(pilot.X[i], pilot.G[i], pilot.Precisions[i], len(pilot.Names))
 		if a.extents = append(a.extents, e); !ok {
+			all = false
 			a.variables = append(a.variables, slices.Repeat([]test{untested}, aspects)...)
 			a.Findings = append(a.Findings, checks.Finding{Doubt: NoDensity, On: name, Advice: fmt.Sprintf(
 				"%s takes too few values to test. Leave out variables that are fixed or discrete, see that it moves, or save it with more digits.", name)})
@@ -132,14 +131,13 @@ func (a *Analysis) testVariables(pilot, tested Draws, run func(*stein) test) (ex
 			a.variables = append(a.variables, run(s))
 		}
 		together.add(each[spread])
-		extents = append(extents, e)
 	}
-	return extents, together
+	return together, all
 }
 
-func (a *Analysis) testAxes(extents []extent, pilot, tested Draws, run func(*stein) test) {
+func (a *Analysis) testAxes(pilot, tested Draws, run func(*stein) test) {
 	// Fewer independent draws than variables would lie in a plane under any law.
-	if float64(pilot.Samples()) < 2*float64(len(extents))*a.Mixing.Slowest {
+	if float64(pilot.Samples()) < 2*float64(len(a.extents))*a.Mixing.Slowest {
 		return
 	}
 	if a.axes = axesOf(pilot.X); a.axes == nil {
@@ -151,7 +149,7 @@ func (a *Analysis) testAxes(extents []extent, pilot, tested Draws, run func(*ste
 		return
 	}
 	together := newStein(tested.Samples())
-	a.axes.axisTerms(extents, tested.X, tested.G, func(_ int, _ []float64, centre, spread *stein) {
+	a.axes.axisTerms(a.extents, tested.X, tested.G, func(_ int, _ []float64, centre, spread *stein) {
 		a.alongAxes = append(a.alongAxes, run(centre), run(spread))
 		together.add(spread)
 	})

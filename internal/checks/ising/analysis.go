@@ -59,9 +59,8 @@ func (a *Analysis) complete() {
 		a.weighModes()
 	}
 	a.LaterHalf = sync.OnceValue(func() *Analysis {
-		const fewestDraws = 4 // in which drift could be seen
-		half := (a.Draws + 1) / 2
-		if half < fewestDraws {
+		half, enough := a.Shape.LaterHalf()
+		if !enough {
 			return a
 		}
 		later := a.measureLocally(a.Spins.Tail(half))

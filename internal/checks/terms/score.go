@@ -104,6 +104,9 @@ func (m *Moments) Merge(other Moments) {
 // step: 1 for an indicator, and 2 for a value of ±1. The inflation is always the batches' own, since
 // terms of one draw may depend on each other.
 func (m Moments) Score(b *Batches, sums []float64, step float64) Score {
+	if m.Variance <= 0 {
+		return Score{} // as score would, without the cost of the spread
+	}
 	total, variance := b.Spread(sums)
 	s := m.score(total, variance, step)
 	if s.uneven() {
