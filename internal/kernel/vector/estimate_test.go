@@ -77,16 +77,19 @@ func TestFinerSumsKeepTheirDrift(t *testing.T) {
 		if !p.AddLogistic(0, inputs, bias, weights) {
 			continue
 		}
-		s, words, want := &p.steps[0], make([]uint32, count+1), [3]float64{bias, bias, bias}
+		s, words, want := &p.steps[0], make([]uint32, count+1), [...]float64{bias, bias, bias, bias, bias}
 		for i, weight := range weights {
 			kept := (float64(p.weights[i][0]) - float64(p.excesses[i])/partsPerUnit) * float64(s.gain) * sumUnit
-			for lane, set := range []bool{kept > 2*weight, kept < 2*weight, random.IntN(2) == 0} {
+			for lane, set := range []bool{kept > 2*weight, kept < 2*weight, p.excesses[i] > 0, p.excesses[i] < 0, random.IntN(2) == 0} {
 				if want[lane] -= weight; set {
 					words[i], want[lane] = words[i]|1<<lane, want[lane]+2*weight
 				}
 			}
 		}
 		for lane := range want {
+			if got, drift := p.roughLogOdds(s, words, lane); math.Abs(got-want[lane]) > drift {
+				t.Fatalf("%d weights near %g: got roughly %g ± %g, want %g", count, scale, got, drift, want[lane])
+			}
 			got, drift := p.logOdds(s, words, lane)
 			if tightest = max(tightest, math.Abs(got-want[lane])/drift); tightest > 1 {
 				t.Fatalf("%d weights near %g: got %g ± %g, want %g", count, scale, got, drift, want[lane])

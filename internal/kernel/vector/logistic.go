@@ -127,18 +127,30 @@ func (p *Program) logOdds(s *step, words []uint32, lane int) (logOdds, drift flo
 	return sumUnit * (float64(s.bias) + halfPart*float64(2*sum+allExcess)), sumUnit * (1 + halfPart*float64(len(inputs))/2)
 }
 
-// refine tries a logistic step again for one chain, with finer weights and without the curve's
-// error, and reports whether that decided it. It reads little but what the step has just read. On a
-// large model, the caller's weights are far from the cache.
+// roughLogOdds is logOdds with the weights as they were rounded.
+func (p *Program) roughLogOdds(s *step, words []uint32, lane int) (logOdds, drift float64) {
+	inputs, sum := p.inputs[s.first:s.end], int32(0)
+	for i, weight := range p.weights[s.data:][:len(inputs)] {
+		sum += -int32(words[inputs[i]]>>(lane&31)&1) & int32(weight[0])
+	}
+	return sumUnit * float64(s.bias+int32(s.gain)*sum), float64(s.spread) / 65536
+}
+
+// refine tries a logistic step again for one chain without the curve's error, and then with finer
+// weights, and reports whether that decided it. On a large model each try reads from further off in
+// memory: the step has just read its weights but not their excesses, and the caller's are further still.
 func (m *Machine) refine(s *step, lane int, u float64) bool {
 	const tails = 1e-8 // covers a bias that was cut short, and the caller's own rounding
-	logOdds, drift := m.program.logOdds(s, m.Words, lane)
-	chance := stats.Logistic(logOdds)
-	if math.Abs(u-chance) <= min(chance, 1-chance)*math.Expm1(drift)+tails {
-		return false
+	decides := func(logOdds, drift float64) bool {
+		chance := stats.Logistic(logOdds)
+		if math.Abs(u-chance) <= min(chance, 1-chance)*math.Expm1(drift)+tails {
+			return false
+		}
+		if m.Words[s.target] &^= 1 << lane; u < chance {
+			m.Words[s.target] |= 1 << lane
+		}
+		return true
 	}
-	if m.Words[s.target] &^= 1 << lane; u < chance {
-		m.Words[s.target] |= 1 << lane
-	}
-	return true
+	curveMatters := s.spread < 4*curveMargin
+	return curveMatters && decides(m.program.roughLogOdds(s, m.Words, lane)) || decides(m.program.logOdds(s, m.Words, lane))
 }
