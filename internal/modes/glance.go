@@ -5,21 +5,35 @@ import (
 	"samptest/internal/kernel"
 )
 
-// newGlance returns a short trace of plain sweeps from varied starts if they forget those within a
-// few sweeps, as in most warm models, or else nil.
+// newGlance returns a short trace of plain sweeps from varied starts if they soon forget those, as in
+// most warm models, or else nil.
 func (w *Weigher) newGlance() *kernel.Trace {
 	const warmup, length = 16, 64
 	rung := w.local().Rung
 	if (warmup+length)*rung.Work()+length*kernel.RecordWork(w.system) > w.budget.reference {
 		return nil
 	}
-	chains := rung.Start(w.seed.Named("glance"))
+	// On a large dense model the survey could anneal only for a moment, and would find little that
+	// these chains do not. So they get as long to mix as its scouts would.
+	widest := 1.0 // of the spacings
+	if span := float64(promptSweeps * kernel.TraceDraws); span*rung.Work() > w.budget.anneal {
+		widest = min(span, w.budget.reference/2/rung.Work()) / length
+	}
+	chains, pairs := rung.Start(w.seed.Named("glance")), kernel.Watched(w.system)
 	w.Seat(chains.State())
 	kernel.Advance(chains, warmup)
-	if trace := kernel.Record(w.system, chains, length); trace.Memory(kernel.Watched(w.system)) <= kernel.MostMemory/2 {
-		return &trace
+	// The first span has had little warm-up, so it must do better.
+	for sweeps, most := 1, kernel.MostMemory/2; ; sweeps, most = 2*sweeps, kernel.MostMemory {
+		trace := kernel.Record(w.system, kernel.Spaced{Chains: chains, Sweeps: sweeps}, length)
+		memory := trace.Memory(pairs)
+		if memory <= most {
+			return &trace
+		}
+		// Memory falls no faster than one over the length of a span.
+		if float64(sweeps)*max(2, memory/kernel.MostMemory) > widest {
+			return nil
+		}
 	}
-	return nil
 }
 
 // promptSweeps is the spacing up to which a span that mixed counts as mixing at once.

@@ -114,6 +114,20 @@ func TestASmallModeShowsInALargeModel(t *testing.T) {
 	}
 }
 
+// Cutting the work makes this model as dear as a large dense one.
+func TestAGlanceIsLongerOnlyWhereAnnealingIsBrief(t *testing.T) {
+	settles := func(m *model.Ising, shares int) bool {
+		return ForSpins(kernel.NewSpins(m), 1).Sharing(shares).glance() != nil
+	}
+	slow := modestest.SK(400, 0.85, 0, 1)
+	if settles(slow, 1) || !settles(slow, 6) {
+		t.Error("a model that mixes within tens of sweeps")
+	}
+	if twoModes, _ := modestest.Planted(modestest.SK(400, 0.5, 0, 1), 1, 3); settles(twoModes, 6) {
+		t.Error("a model with two modes")
+	}
+}
+
 // blind is a ferromagnet whose chains always start, and stay, with all spins down.
 type blind struct{ *kernel.Spins }
 
