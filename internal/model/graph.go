@@ -48,6 +48,25 @@ func (g *Graph) Joined(a, b int) bool {
 	return slices.ContainsFunc(g.Links(a), func(link Link) bool { return int(link.Site) == b })
 }
 
+// Nearest lists some sites and then those around them, breadth-first, up to so many in all.
+func (g *Graph) Nearest(from []int32, count int) []int32 {
+	order, reached := slices.Clone(from), make(map[int32]bool, count)
+	for _, site := range from {
+		reached[site] = true
+	}
+	for next := 0; next < len(order); next++ {
+		for _, link := range g.Links(int(order[next])) {
+			if len(order) >= count {
+				return order
+			}
+			if !reached[link.Site] {
+				order, reached[link.Site] = append(order, link.Site), true
+			}
+		}
+	}
+	return order
+}
+
 // Components lists the connected components, each breadth-first from its lowest site.
 func (g *Graph) Components() [][]int32 {
 	var components [][]int32
