@@ -26,7 +26,8 @@ func (r *Certificate) measure(options Options, pose func() (measure.Problem, err
 func (p *pair) problem() (measure.Problem, error) {
 	const mostEntries = 5e7 // of an exact sampler's tables, which then take 0.4 GB
 	laws := [2]*model.Ising{p.target, p.compiled}
-	methods := measure.Markov([2]kernel.System{kernel.NewSpinsOn(p.target, p.graph), kernel.NewSpinsOn(p.compiled, p.graph)})
+	spins := [2]*kernel.Spins{kernel.NewSpinsOn(p.target, p.graph), kernel.NewSpinsOn(p.compiled, p.graph)}
+	methods := measure.Markov([2]kernel.System{spins[0], spins[1]})
 	if plan, err := p.plan(); err == nil && plan.Entries() <= mostEntries {
 		const workPerSite = 5
 		methods = measure.WithExact(methods, p.target.Sites(), workPerSite*float64(p.target.Sites()),
@@ -34,7 +35,7 @@ func (p *pair) problem() (measure.Problem, error) {
 	}
 	return measure.Problem{
 		Sites: p.target.Sites(), Edges: p.target.Edges, Change: p.changes, Size: len(p.target.H) + len(p.target.J),
-		Methods: methods,
+		Methods: methods, Spins: spins, Mirrored: largest(p.target.H) == 0 && largest(p.compiled.H) == 0,
 	}, nil
 }
 

@@ -32,13 +32,13 @@ func newChange(sites int, terms iter.Seq2[[]int32, float64], seed rng.Seed) *cha
 	if terms == nil {
 		return c
 	}
-	var pairs []pair
+	var pairs []coupling
 	var squares, othersTotal float64
 	for scope, weight := range terms {
 		c.total, squares = c.total+math.Abs(weight), squares+weight*weight
 		if len(scope) == 2 {
 			c.pairs.Add(int(scope[0]), int(scope[1]), -2*weight) // a product is 1, less 2 where its spins differ
-			c.offset, pairs = c.offset+weight, append(pairs, pair{scope[0], scope[1], weight})
+			c.offset, pairs = c.offset+weight, append(pairs, coupling{scope[0], scope[1], weight})
 		} else {
 			othersTotal, c.others = othersTotal+math.Abs(weight), append(c.others, term{slices.Clone(scope), weight})
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"iter"
 
+	"samptest/internal/kernel"
 	"samptest/internal/model"
 	"samptest/internal/rng"
 )
@@ -20,7 +21,11 @@ type Problem struct {
 	Change  iter.Seq2[[]int32, float64]
 	Size    int      // the terms of an Ising model, or about the nanoseconds that a sweep of 32 chains takes
 	Methods []Method // tried in turn, until one mixes
-	Chains  int      // 0 gives small models more, which are cheap and find more modes
+	// Mirrored says that each law gives a state and its mirror image the same chance. Every site is then
+	// fair, and an edge can be off only in whether its spins differ.
+	Mirrored bool
+	Spins    [2]*kernel.Spins // the laws, where both are Ising models on just these sites
+	Chains   int              // 0 gives small models more, which are cheap and find more modes
 }
 
 // Interval is an estimate, and limits that hold the truth at confidence 1 − α.

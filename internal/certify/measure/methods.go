@@ -32,7 +32,7 @@ type Method struct {
 	slowness int     // about how many plain sweeps a draw costs
 	work     float64 // the most that may be spent by its end, in nanoseconds as kernels count them
 	// start takes a seed for each law. It reports false where the method is known not to serve.
-	start func(count int, seeds [2]rng.Seed) ([2]chains, bool)
+	start func(count int, seeds [2]rng.Seed) (pair, bool)
 }
 
 // Markov runs plain chains, and then tempering.
@@ -57,8 +57,8 @@ const temperingName = "parallel tempering"
 
 // Sweeps runs plain chains of law 0, the target, and of law 1: first briefly, and then for longer.
 func Sweeps(name string, run func(law, count int, seed rng.Seed) *kernel.Run) []Method {
-	start := func(count int, seeds [2]rng.Seed) ([2]chains, bool) {
-		return [2]chains{run(0, count, seeds[0]), run(1, count, seeds[1])}, true
+	start := func(count int, seeds [2]rng.Seed) (pair, bool) {
+		return pair{run(0, count, seeds[0]), run(1, count, seeds[1])}, true
 	}
 	return []Method{{name, 4, 4, plainWork, start}, {name, 32, 32, plainWork, start}}
 }
@@ -68,7 +68,7 @@ func tempering(systems [2]kernel.System) []Method {
 	const name, slowness = temperingName, math.MaxInt32 // more chains would each repeat the pilot
 	var pilots [2]*kernel.Tempering
 	failed := false
-	start := func(count int, seeds [2]rng.Seed) (laws [2]chains, mixes bool) {
+	start := func(count int, seeds [2]rng.Seed) (laws pair, mixes bool) {
 		for law, seed := range seeds {
 			if pilots[law] == nil && !failed {
 				t, err := kernel.Temper(systems[law], pilotWork, seed.Named("pilot").Index(law))
@@ -88,7 +88,7 @@ func tempering(systems [2]kernel.System) []Method {
 // first on a model of few sites, and otherwise before tempering.
 func WithExact(methods []Method, sites int, work float64, sampler func(law int) (kernel.Sampler, error)) []Method {
 	const slowness, fewSites = 64, 4096
-	start := func(count int, seeds [2]rng.Seed) (laws [2]chains, mixes bool) {
+	start := func(count int, seeds [2]rng.Seed) (laws pair, mixes bool) {
 		parallel.For(len(laws), func(law int) {
 			if s, err := sampler(law); err == nil {
 				laws[law] = &independent{s, count, work, seeds[law]}

@@ -8,8 +8,8 @@ import (
 	"samptest/internal/rng"
 )
 
-// pair is a weight on the product of two spins.
-type pair struct {
+// coupling is a weight on the product of two spins.
+type coupling struct {
 	a, b   int32
 	weight float64
 }
@@ -19,7 +19,7 @@ type pair struct {
 //
 // For x of standard normal entries, ‖Wᵏx‖ ≥ ‖W‖ᵏ·|z|, where z is x's part along the top eigenvector
 // and so standard normal too. That bounds ‖W‖, except with the chance that |z| is tiny.
-func reachOf(sites int, pairs []pair, seed rng.Seed) (reach float64) {
+func reachOf(sites int, pairs []coupling, seed rng.Seed) (reach float64) {
 	const (
 		powers, tiny = 128, 1e-12
 		saturated    = 8 // a larger bound leaves t its whole range

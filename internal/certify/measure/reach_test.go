@@ -15,12 +15,12 @@ func TestReachFollowsTheNorm(t *testing.T) {
 	for trial := range 6 {
 		random := rng.Seed(trial).Rand()
 		w, shared := mat.NewSymDense(sites, nil), float64(trial%2)*-0.3
-		var pairs []pair
+		var pairs []coupling
 		for a := range sites {
 			for b := range a {
 				weight := 1e-4 * (shared + random.NormFloat64())
 				w.SetSym(a, b, weight)
-				pairs = append(pairs, pair{int32(a), int32(b), weight})
+				pairs = append(pairs, coupling{int32(a), int32(b), weight})
 			}
 		}
 		var eigen mat.EigenSym
@@ -31,7 +31,7 @@ func TestReachFollowsTheNorm(t *testing.T) {
 			t.Errorf("trial %d: got %g, and the norm gives %g", trial, got, want)
 		}
 	}
-	if got := reachOf(sites, []pair{{0, 1, 0.25}, {1, 2, -0.5}}, 1); got != 0.75 {
+	if got := reachOf(sites, []coupling{{0, 1, 0.25}, {1, 2, -0.5}}, 1); got != 0.75 {
 		t.Errorf("two pairs reach %g", got)
 	}
 }

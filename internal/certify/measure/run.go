@@ -13,19 +13,21 @@ import (
 // run is one try, with one method.
 type run struct {
 	Problem
-	change *change
-	laws   [2]chains
-	chains int
-	thin   int
-	warmup int // in rounds
-	tally  *tally
-	ratios ratios
+	change    *change
+	laws      pair
+	seed      rng.Seed
+	chains    int
+	thin      int
+	warmup    int // in rounds
+	tally     *tally
+	ratios    ratios
+	marginals marginals
 }
 
 // start returns nil where the method does not serve.
 func (p Problem) start(method Method, change *change, alpha float64, seed rng.Seed) *run {
 	const moreOften = 4
-	r := &run{Problem: p, change: change, thin: method.thin, ratios: ratios{reach: change.reach, shared: true}}
+	r := &run{Problem: p, change: change, seed: seed, thin: method.thin, ratios: ratios{reach: change.reach, shared: true}}
 	r.chains = cmp.Or(p.Chains, min(mostChains, max(1, usualSize/p.Size/method.slowness/kernel.Lanes)*kernel.Lanes))
 	seeds := [2]rng.Seed{seed, seed}
 	// A tiny TV needs many draws. Shared random numbers would halve them, and only help the marginals,
@@ -41,9 +43,7 @@ func (p Problem) start(method Method, change *change, alpha float64, seed rng.Se
 	return r
 }
 
-func (r *run) roundWork() float64 {
-	return (r.laws[0].Work() + r.laws[1].Work()) * float64(r.thin*stepDraws*stepsPerRound)
-}
+func (r *run) roundWork() float64 { return r.laws.work() * float64(r.thin*stepDraws*stepsPerRound) }
 
 // roundsWithin is the number of rounds that some work allows after the warm-up.
 func (r *run) roundsWithin(work float64) int {
@@ -57,19 +57,13 @@ func (r *run) measure(patient, most int, alpha float64) (result *Result, spent i
 	defer task.End()
 	r.tally = newTally(r.Problem, r.chains)
 	for range r.warmup * stepsPerRound {
-		r.next(1, stepDraws*r.thin)
+		r.laws.next(1, stepDraws*r.thin)
 		task.Add(1)
 	}
 	needsRatios := r.Change != nil
 	tv := Interval{math.NaN(), 0, 1}
 	for round := 1; ; round++ {
-		for range stepsPerRound {
-			spins := r.next(stepDraws, r.thin)
-			if r.tally.add(spins); needsRatios {
-				r.ratios.add(r.change, spins)
-			}
-			task.Add(1)
-		}
+		r.takeRound(needsRatios, task)
 		apart, inflation := r.tally.disagreement()
 		if needsRatios {
 			ratiosApart, goal := 0.0, fineTV
@@ -87,13 +81,7 @@ func (r *run) measure(patient, most int, alpha float64) (result *Result, spent i
 		if apart > 1 || needsRatios && round < most {
 			continue
 		}
-		site, edge := r.tally.worst(alpha, inflation, tv.High)
-		// No marginal is further off than the whole, so where that is small they are not worth much work.
-		enough := enoughWorst
-		if tv.High < smallTV {
-			enough = max(enough, tv.Value/2)
-		}
-		if round >= patient || max(site.High-site.Low, edge.High-edge.Low) <= enough {
+		if site, edge, done := r.worst(tv, alpha, inflation, round, patient); done {
 			if r.Change == nil {
 				tv.Low = max(site.Low, edge.Low)
 			}
@@ -104,7 +92,52 @@ func (r *run) measure(patient, most int, alpha float64) (result *Result, spent i
 	}
 }
 
-func (r *run) next(count, thin int) (spins [2]*draws.Spins) {
-	parallel.For(len(spins), func(law int) { spins[law] = r.laws[law].Next(count, thin) })
+func (r *run) takeRound(needsRatios bool, task *parallel.Task) {
+	// Marginals alone are cheap to count, and most of them forget their past within a sweep or two.
+	thin := r.thin
+	if !needsRatios {
+		thin = max(1, thin/2)
+	}
+	for range stepsPerRound {
+		for range r.thin / thin {
+			spins := r.laws.next(stepDraws, thin)
+			if r.tally.add(spins); needsRatios {
+				r.ratios.add(r.change, spins)
+			}
+		}
+		task.Add(1)
+	}
+}
+
+// worst returns the worst marginals, and whether they are narrow enough or have had their rounds.
+func (r *run) worst(tv Interval, alpha, inflation float64, round, patient int) (site, edge Worst, done bool) {
+	// No marginal is further off than the whole, so where that is small they are not worth much work.
+	enough := enoughWorst
+	if tv.High < smallTV {
+		enough = max(enough, tv.Value/2)
+	}
+	looks := float64(len(r.looks()))
+	if looks > 0 {
+		alpha /= 2 // and they share the other half
+	}
+	r.marginals.estimate(r.tally, alpha, inflation)
+	site, edge = r.marginals.worst(tv.High)
+	if narrow := max(site.High-site.Low, edge.High-edge.Low) <= enough; narrow || round < patient {
+		return site, edge, narrow
+	}
+	if looks > 0 {
+		r.lookCloser(float64(max(1, patient))*r.roundWork()/4, alpha/looks, enough)
+		site, edge = r.marginals.worst(tv.High)
+	}
+	return site, edge, true
+}
+
+// pair is the chains of the target, and those of the compiled law.
+type pair [2]chains
+
+func (p pair) work() float64 { return p[0].Work() + p[1].Work() }
+
+func (p pair) next(count, thin int) (spins [2]*draws.Spins) {
+	parallel.For(len(spins), func(law int) { spins[law] = p[law].Next(count, thin) })
 	return spins
 }

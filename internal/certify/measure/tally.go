@@ -12,6 +12,7 @@ import (
 type tally struct {
 	edges         []model.Edge
 	sites         int
+	mirrored      bool
 	chains, draws int
 	ups           [2][]int16 // by law, site and chain: the draws at +1
 	bothUp        []int16    // by edge and chain: the compiled law's draws with both at +1, less the target's
@@ -19,7 +20,7 @@ type tally struct {
 
 func newTally(p Problem, chains int) *tally {
 	return &tally{
-		edges: p.Edges, sites: p.Sites, chains: chains,
+		edges: p.Edges, sites: p.Sites, mirrored: p.Mirrored, chains: chains,
 		ups: [2][]int16{make([]int16, p.Sites*chains), make([]int16, p.Sites*chains)}, bothUp: make([]int16, len(p.Edges)*chains),
 	}
 }
@@ -83,70 +84,4 @@ func (m *moments) add(x int) { m.sum, m.squares = m.sum+x, m.squares+x*x }
 
 func (m *moments) summary(count int) (mean, variance float64) {
 	return float64(m.sum) / float64(count), float64(count*m.squares-m.sum*m.sum) / float64(count*(count-1))
-}
-
-// worst returns the largest TV of a site and of an edge. A marginal's TV is the largest change in
-// the chance of an event: a site has one event, and an edge has those of its sites and five more.
-// Neither can exceed the whole TV, whose upper limit may be wrong with a chance of alpha/2.
-func (t *tally) worst(alpha, inflation, whole float64) (site, edge Worst) {
-	const ownEvents = 5
-	independent := float64(t.chains*t.draws) / inflation
-	// A lower limit has a quarter of alpha, for both signs. That of the edges gives half of it to the
-	// sites' events, which are far fewer than the rest.
-	below := func(share float64, events int) margin {
-		return newMargin(share*alpha/8/float64(max(1, events)), t.chains, independent)
-	}
-	forSites, forEnds, forOwn := below(1, t.sites), below(0.5, t.sites), below(0.5, ownEvents*len(t.edges))
-	above := newMargin(alpha/4, t.chains, independent)
-	sites, edges := &maximum{tally: t, above: above}, &maximum{tally: t, above: above}
-	shifts, bySite := make([]int16, len(t.ups[0])), make([]moments, t.sites)
-	for i := range shifts {
-		shifts[i] = t.ups[1][i] - t.ups[0][i]
-	}
-	for site := range bySite {
-		for _, shift := range t.row(shifts, site) {
-			bySite[site].add(int(shift))
-		}
-		sites.see(site, bySite[site], forSites)
-	}
-	for e, pair := range t.edges {
-		var events [ownEvents]moments
-		as, bs := t.row(shifts, int(pair.A)), t.row(shifts, int(pair.B))
-		for chain, count := range t.row(t.bothUp, e) {
-			both, a, b := int(count), int(as[chain]), int(bs[chain])
-			events[0].add(both)
-			events[1].add(a - both)
-			events[2].add(b - both)
-			events[3].add(a + b - both)
-			events[4].add(a + b - 2*both)
-		}
-		for _, event := range events {
-			edges.see(e, event, forOwn)
-		}
-		edges.see(e, bySite[pair.A], forEnds)
-		edges.see(e, bySite[pair.B], forEnds)
-	}
-	return sites.atMost(whole), edges.atMost(whole)
-}
-
-func (w Worst) atMost(limit float64) Worst {
-	return Worst{Interval{min(w.Value, limit), min(w.Low, limit), min(w.High, limit)}, w.At}
-}
-
-// maximum follows the largest change among many events. Its lower limit must hold for all of them
-// at once. Its upper limit need only hold for the one that is in truth the largest.
-type maximum struct {
-	Worst
-	*tally
-	above margin
-}
-
-func (m *maximum) see(at int, event moments, below margin) {
-	mean, variance := event.summary(m.chains)
-	size, standardError := math.Abs(mean)/float64(m.draws), math.Sqrt(variance/float64(m.chains))/float64(m.draws)
-	if size > m.Value {
-		m.Value, m.At = size, at
-	}
-	m.Low = max(m.Low, size-below.of(standardError, 1))
-	m.High = max(m.High, min(1, size+m.above.of(standardError, 1)))
 }
