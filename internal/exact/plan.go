@@ -44,7 +44,7 @@ func planWithin(m *model.Ising, operations float64) (*Plan, error) {
 			t.width, math.Ceil(t.entries/1e6), MaxEntries/1_000_000)
 	case t.entries*operationsPerEntry <= operations:
 		p := newPlan(t, g)
-		if p.chainTwins(); p.tableOperations() <= operations {
+		if p.spareParents(); p.tableOperations() <= operations {
 			return p, nil
 		}
 	}
@@ -93,28 +93,6 @@ func (p *Plan) listScopes(g *model.Graph) {
 			}
 			p.scopes[next[link.Site]-1].Edge = link.Edge
 		}
-	}
-}
-
-// chainTwins hands the table of a site to the next with the same scope, where their parent's is
-// larger. The many leaves of a hub then cost one pass over its table, and not one each.
-func (p *Plan) chainTwins() {
-	latest, chained := map[[MaxWidth]int32]int32{}, false
-	for _, site := range p.order {
-		if parent := p.parent[site]; parent == none || p.scope[parent] <= p.scope[site] {
-			continue
-		}
-		var scope [MaxWidth]int32
-		for k, link := range p.scopeOf(site) {
-			scope[k] = 1 + link.Site
-		}
-		if twin, found := latest[scope]; found {
-			p.parent[twin], chained = site, true
-		}
-		latest[scope] = site
-	}
-	if chained {
-		p.order, p.largest = postorder(p.order, p.parent)
 	}
 }
 

@@ -204,6 +204,59 @@ func TestLeavesOfAWideCoreAreCheap(t *testing.T) {
 	}
 }
 
+// Given the core, the leaves are independent. No two need share all their neighbours, and the budget
+// is a quarter of what a pass over the core's table for each of them would take.
+func TestUnlikeLeavesOfAWideCoreAreCheap(t *testing.T) {
+	const core, leaves, degree = 15, 400, 4
+	random := rng.Seed(9).Rand()
+	m := modeltest.Parse(t, fmt.Sprintf("{beta: 1, graph: {complete: %d}, J: {normal: [0, 0.2], seed: 1}}", core))
+	law, first := modeltest.Law(m), len(m.Edges)
+	for leaf := range int32(leaves) {
+		m.H = append(m.H, random.NormFloat64())
+		for _, hub := range random.Perm(core)[:degree] {
+			m.J, m.Edges = append(m.J, 0.1*random.NormFloat64()), append(m.Edges, model.Edge{A: int32(hub), B: core + leaf})
+		}
+	}
+	spin := func(state int, site int32) float64 { return float64(state>>site&1*2 - 1) }
+	want, means := make([]float64, leaves*degree), make([]float64, leaves)
+	for state := range law {
+		for leaf := range means {
+			field := m.H[core+leaf]
+			for e := first + leaf*degree; e < first+(leaf+1)*degree; e++ {
+				field += m.J[e] * spin(state, m.Edges[e].A)
+			}
+			law[state], means[leaf] = law[state]*math.Cosh(field), math.Tanh(field)
+		}
+		for e := range want {
+			want[e] += law[state] * means[e/degree] * spin(state, m.Edges[first+e].A)
+		}
+	}
+	floats.Scale(1/floats.Sum(law), want)
+	got := modeltest.Must(exact.SolveWithin(m, leaves*12<<(core-1)/4)).Correlation[first:]
+	if off := floats.Distance(got, want, math.Inf(1)); !(off < 1e-10) {
+		t.Errorf("a correlation is off by %g", off)
+	}
+}
+
+// About half of these graphs have siblings that pool their tables.
+func TestCoresWithLeavesAgreeWithTheDefinition(t *testing.T) {
+	random := rng.Seed(10).Rand()
+	for range 100 {
+		core := 6 + random.IntN(3)
+		m := modeltest.Parse(t, fmt.Sprintf("{beta: 1, graph: {complete: %d}, J: {normal: [0, 0.5], seed: %d}}", core, random.Int32()))
+		for leaf := core; leaf < 13; leaf++ {
+			for _, site := range random.Perm(core + random.IntN(leaf-core+1))[:1+random.IntN(3)] {
+				m.J, m.Edges = append(m.J, random.NormFloat64()), append(m.Edges, model.Edge{A: int32(site), B: int32(leaf)})
+			}
+			m.H = append(m.H, random.NormFloat64())
+		}
+		got, want := modeltest.Must(exact.NewPlan(m)).Solve(m), bruteForce(m)
+		if off := max(math.Abs(got.LogZ-want.LogZ), floats.Distance(got.Correlation, want.Correlation, math.Inf(1))); !(off < 1e-10) {
+			t.Fatalf("%+v: off by %g", m, off)
+		}
+	}
+}
+
 func TestMarginalAgreesWithTheDefinition(t *testing.T) {
 	random := rng.Seed(5).Rand()
 	for range 100 {
