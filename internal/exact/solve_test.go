@@ -238,7 +238,7 @@ func TestUnlikeLeavesOfAWideCoreAreCheap(t *testing.T) {
 	}
 }
 
-// About half of these graphs have siblings that pool their tables.
+// About a fifth of these graphs have siblings that are joined.
 func TestCoresWithLeavesAgreeWithTheDefinition(t *testing.T) {
 	random := rng.Seed(10).Rand()
 	for range 100 {
