@@ -39,6 +39,7 @@ type block struct {
 	rows    [4][lanes]uint8 // the row of each that each chain sees
 	carried []float64       // a row for each chain: the product of the parts so far
 	sums    row
+	deep    Conditional
 }
 
 // row is a view of a table from the start of one of its rows. Only the site's states belong to it.
@@ -147,11 +148,12 @@ func (b *block) carry(states int) {
 // gatherDeep leaves a site's whole law as the first part, by way of logs.
 func (b *block) gatherDeep(l *Local) {
 	rows := make([]int, len(l.Parts))
+	b.deep.Load(l)
 	for lane := range b.chains {
 		for k := range rows {
 			rows[k] = b.rowOf(&l.Parts[k], lane)
 		}
-		l.Law(rows, b.sums[:], b.carried[lane*l.States:])
+		b.deep.Law(rows, b.sums[:], b.carried[lane*l.States:])
 	}
 	b.tables[0], b.rows[0] = &b.carried[0], ownLane
 	b.pad(1)

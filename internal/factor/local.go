@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"samptest/internal/exact"
+	"samptest/internal/kernel/vector"
 	"samptest/internal/model"
 )
 
@@ -147,20 +148,28 @@ func (b *builder) newRows(f model.Factor, states, stride int) rows {
 	return r
 }
 
+// Conditional works out one site's law in any context. A thread reuses one for many sites.
+type Conditional struct {
+	*Local
+	Tables  [][]float64 // by part: its Logs
+	weights [][]float64
+}
+
+// Load takes a site.
+func (l *Conditional) Load(site *Local) {
+	l.Local, l.Tables, l.weights = site, l.Tables[:0], l.weights[:0]
+	for k := range l.Parts {
+		l.Tables, l.weights = append(l.Tables, l.Parts[k].Logs), append(l.weights, l.Parts[k].weights)
+	}
+}
+
 // Law fills in the site's log weights and its probabilities, given each part's row.
 // Where every value is forbidden, the probabilities are all 0.
-func (l *Local) Law(rows []int, logs, law []float64) {
+func (l *Conditional) Law(rows []int, logs, law []float64) {
 	logs, law = logs[:l.States], law[:l.States]
 	copy(logs, l.Own.Logs)
 	copy(law, l.Own.weights)
-	for k, row := range rows {
-		r := &l.Parts[k].rows
-		terms, weights := r.Logs[row*len(logs):][:len(logs)], r.weights[row*len(logs):][:len(logs)]
-		for value := range logs {
-			logs[value] += terms[value]
-			law[value] *= weights[value]
-		}
-	}
+	vector.Paths[0].CombineRows(logs, law, l.Tables, l.weights, rows)
 	if l.deep() {
 		if top := slices.Max(logs); !math.IsInf(top, -1) {
 			for value, x := range logs {

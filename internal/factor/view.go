@@ -59,18 +59,26 @@ type Context struct {
 // View gives the context of each of one site's updates. Where the neighbours have few
 // combinations of values, each context is worked out once. A thread reuses one View for many sites.
 type View struct {
-	*Local
+	Conditional
 	Drawn []uint8 // by update
 	IDs   []int32 // by update, if the contexts are kept
 
 	neighbours []int32
 	runs       [][]uint8 // by neighbour
-	places     []int     // of each part's other sites among the neighbours, part after part
+	axes       []axis
 	buffers    [][]uint8
 	contexts   []Context
 	known      []bool
 	ints       []int
 	floats     []float64
+	walk
+}
+
+// axis is one of a part's other sites.
+type axis struct {
+	run             []uint8
+	part, stride    int
+	neighbour, size int
 }
 
 // mostKept bounds the contexts of a site times its values, which should stay within a cache.
@@ -78,22 +86,24 @@ const mostKept = 1 << 16
 
 // Load takes a site's updates from … to−1, which it then numbers from 0.
 func (v *View) Load(t Trace, l *Local, site int32, from, to int) {
-	v.Local, v.neighbours, v.places = l, v.neighbours[:0], v.places[:0]
+	v.Conditional.Load(l)
+	v.neighbours, v.axes = v.neighbours[:0], v.axes[:0]
 	for _, p := range l.Parts {
 		v.neighbours = append(v.neighbours, p.Others...)
 	}
 	slices.Sort(v.neighbours)
 	v.neighbours = slices.Compact(v.neighbours)
-	for _, p := range l.Parts {
-		for _, other := range p.Others {
-			place, _ := slices.BinarySearch(v.neighbours, other)
-			v.places = append(v.places, place)
-		}
-	}
 	v.buffers, v.runs = lists.Resize(v.buffers, len(v.neighbours)+1), v.runs[:0]
 	v.Drawn = t.Run(site, false, from, to, &v.buffers[len(v.neighbours)])
 	for k, other := range v.neighbours {
 		v.runs = append(v.runs, t.Run(other, t.Blocks != nil && t.Blocks[other] >= t.Blocks[site], from, to, &v.buffers[k]))
+	}
+	for k := range l.Parts {
+		p, size := &l.Parts[k], l.Parts[k].Count
+		for i, stride := range p.Strides {
+			neighbour, _ := slices.BinarySearch(v.neighbours, p.Others[i])
+			v.axes, size = append(v.axes, axis{v.runs[neighbour], k, stride, neighbour, size / stride}), stride
+		}
 	}
 	v.number()
 }
@@ -101,12 +111,8 @@ func (v *View) Load(t Trace, l *Local, site int32, from, to int) {
 // number gives each update the number of its context, if there are few enough.
 func (v *View) number() {
 	radices, count := lists.Resize(v.ints, len(v.neighbours)), 1
-	at := 0
-	for _, p := range v.Parts {
-		size := p.Count
-		for _, stride := range p.Strides {
-			radices[v.places[at]], size, at = size/stride, stride, at+1
-		}
+	for _, a := range v.axes {
+		radices[a.neighbour] = a.size
 	}
 	for _, radix := range radices {
 		count = min(count*radix, mostKept)
@@ -147,13 +153,11 @@ func (v *View) At(update int) *Context {
 func (v *View) fill(slot, id, update int) *Context {
 	c, both := &v.contexts[slot], v.floats[2*slot*v.States:]
 	c.ID, c.Rows, c.Logs, c.Law = id, v.ints[slot*len(v.Parts):][:len(v.Parts)], both[:v.States], both[v.States:2*v.States]
-	at := 0
-	for k := range v.Parts {
-		row := 0
-		for _, stride := range v.Parts[k].Strides {
-			row, at = row+stride*int(v.runs[v.places[at]][update]), at+1
-		}
-		c.Rows[k] = row
+	rows, axes := c.Rows, v.axes
+	clear(rows)
+	for i := range axes {
+		a := &axes[i]
+		rows[a.part] += a.stride * int(a.run[update])
 	}
 	v.Law(c.Rows, c.Logs, c.Law)
 	return c

@@ -4,6 +4,7 @@ import (
 	"samptest/internal/checks"
 	"samptest/internal/checks/chains"
 	"samptest/internal/draws"
+	graphs "samptest/internal/factor"
 	"samptest/internal/lists"
 )
 
@@ -32,11 +33,13 @@ func (a *Analysis) gatherCopies() (gathered *draws.States, found bool) {
 			}
 		}
 	}
+	var local graphs.Conditional
 	var rows []int
 	var logs, law [256]float64
 	order, found := a.watched.GatherCopies(prints, func(sample int, visit func(change, logOdds float64)) {
 		for _, site := range a.Drawn {
-			local, own := &a.Locals[site], int(states.Site(int(site))[sample])
+			local.Load(&a.Locals[site])
+			own := int(states.Site(int(site))[sample])
 			rows = lists.Zeroed(rows, len(local.Parts))
 			for k, part := range local.Parts {
 				for i, other := range part.Others {

@@ -23,9 +23,9 @@ func (t *Target) Renewals(states *draws.States, changes, expected float64) float
 func (t *Target) paceOfTerms(states *draws.States) (p sites.Pace) {
 	const mostSites, mostSteps = 256, 128
 	steps := states.Samples() - states.Chains
+	var l graphs.Conditional
 	for _, site := range t.Spread(mostSites) {
-		l := &t.Locals[site]
-		if len(l.Parts) == 0 {
+		if l.Load(&t.Locals[site]); len(l.Parts) == 0 {
 			continue
 		}
 		rows, logs, law := make([]int, len(l.Parts)), make([]float64, l.States), make([]float64, l.States)

@@ -49,6 +49,9 @@ func (b *Batches) Samples() int { return b.bounds[b.Count()] }
 // Span gives a batch's samples, from … to−1.
 func (b *Batches) Span(batch int) (from, to int) { return b.bounds[batch], b.bounds[batch+1] }
 
+// Bounds gives the first sample of each batch, and then the number of samples.
+func (b *Batches) Bounds() []int { return b.bounds }
+
 // follows reports whether a batch continues the chain of the one before.
 func (b *Batches) follows(batch int) bool { return batch%b.perChain > 0 }
 

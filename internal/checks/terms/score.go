@@ -77,6 +77,7 @@ func (s Score) Lasting(squares, tau float64) Score {
 }
 
 // Moments accumulates terms r·g, where the residual r has mean zero given g.
+// Its fields are in the order in which vector.Path.AddMoments adds to them.
 type Moments struct {
 	Variance, ThirdCumulant float64
 	Fourth                  float64 // the sum of Var(r)·g⁴, which gives the typical g of an event

@@ -21,11 +21,16 @@ type Path struct {
 
 	addSigned func(sums []Fixed, words []uint64, quarters []quarter)
 	deviate   func(out *Deviations, rows []Fixed, stride int, scales []Scale)
+
+	combineRows func(sum, product []float64, logs, weights [][]float64, rows []int)
+	addToRows   func(tables []float64, starts, rows []int, x []float64)
+	addMoments  func(sums []float64, places []int, tables [][]float64, rows []int, c *Counted)
 }
 
 // Paths lists the paths that this processor can run, widest first.
 var Paths = append(assemblyPaths(), Path{
 	"portable", fillPortable, runPortable, splitPortable, extractPortable, totalPortable, addSignedPortable, deviatePortable,
+	combineRowsPortable, addToRowsPortable, addMomentsPortable,
 })
 
 // Settle decides a step for one chain, from a uniform number u. It writes the result into

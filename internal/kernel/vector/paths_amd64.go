@@ -6,10 +6,17 @@ func assemblyPaths() (paths []Path) {
 	if !cpu.X86.HasAVX2 {
 		return nil
 	}
-	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL {
-		paths = append(paths, Path{"avx512", fillAVX512, runAVX512, splitAVX2, extractAVX2, totalAVX512, addSignedAVX512, deviateAVX512})
+	narrow := Path{
+		"avx2", fillAVX2, runAVX2, splitAVX2, extractAVX2, totalAVX2, addSignedAVX2, deviateAVX2,
+		combineRowsAVX2, addToRowsAVX2, addMomentsAVX2,
 	}
-	return append(paths, Path{"avx2", fillAVX2, runAVX2, splitAVX2, extractAVX2, totalAVX2, addSignedAVX2, deviateAVX2})
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL {
+		wide := narrow
+		wide.Name, wide.fill, wide.run, wide.total = "avx512", fillAVX512, runAVX512, totalAVX512
+		wide.addSigned, wide.deviate = addSignedAVX512, deviateAVX512
+		paths = append(paths, wide)
+	}
+	return append(paths, narrow)
 }
 
 //go:noescape
@@ -47,3 +54,12 @@ func deviateAVX2(out *Deviations, rows []Fixed, stride int, scales []Scale)
 
 //go:noescape
 func deviateAVX512(out *Deviations, rows []Fixed, stride int, scales []Scale)
+
+//go:noescape
+func combineRowsAVX2(sum, product []float64, logs, weights [][]float64, rows []int)
+
+//go:noescape
+func addToRowsAVX2(tables []float64, starts, rows []int, x []float64)
+
+//go:noescape
+func addMomentsAVX2(sums []float64, places []int, tables [][]float64, rows []int, c *Counted)

@@ -1185,6 +1185,443 @@ DATA all0000AVX512<>+48(SB)/8, $0x0000000000000000
 DATA all0000AVX512<>+56(SB)/8, $0x0000000000000000
 GLOBL all0000AVX512<>(SB), RODATA|NOPTR, $64
 
+// func combineRowsAVX2(sum []float64, product []float64, logs [][]float64, weights [][]float64, rows []int)
+// Requires: AVX
+TEXT ·combineRowsAVX2(SB), NOSPLIT, $0-120
+	MOVQ sum_len+8(FP), AX
+	MOVQ logs_base+48(FP), CX
+	MOVQ weights_base+72(FP), DX
+	XORL BX, BX
+
+chunk16:
+	LEAQ    16(BX), SI
+	CMPQ    SI, AX
+	JGT     done16
+	MOVQ    sum_base+0(FP), SI
+	VMOVUPD (SI)(BX*8), Y0
+	VMOVUPD 32(SI)(BX*8), Y1
+	VMOVUPD 64(SI)(BX*8), Y2
+	VMOVUPD 96(SI)(BX*8), Y3
+	MOVQ    product_base+24(FP), SI
+	VMOVUPD (SI)(BX*8), Y4
+	VMOVUPD 32(SI)(BX*8), Y5
+	VMOVUPD 64(SI)(BX*8), Y6
+	VMOVUPD 96(SI)(BX*8), Y7
+	MOVQ    rows_base+96(FP), SI
+	MOVQ    rows_len+104(FP), DI
+	XORL    R8, R8
+
+row16:
+	MOVQ    (SI)(R8*8), R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	LEAQ    (R8)(R8*2), R10
+	MOVQ    (CX)(R10*8), R10
+	VADDPD  (R10)(R9*8), Y0, Y0
+	VADDPD  32(R10)(R9*8), Y1, Y1
+	VADDPD  64(R10)(R9*8), Y2, Y2
+	VADDPD  96(R10)(R9*8), Y3, Y3
+	LEAQ    (R8)(R8*2), R10
+	MOVQ    (DX)(R10*8), R10
+	VMULPD  (R10)(R9*8), Y4, Y4
+	VMULPD  32(R10)(R9*8), Y5, Y5
+	VMULPD  64(R10)(R9*8), Y6, Y6
+	VMULPD  96(R10)(R9*8), Y7, Y7
+	INCQ    R8
+	CMPQ    R8, DI
+	JLT     row16
+	MOVQ    sum_base+0(FP), SI
+	VMOVUPD Y0, (SI)(BX*8)
+	VMOVUPD Y1, 32(SI)(BX*8)
+	VMOVUPD Y2, 64(SI)(BX*8)
+	VMOVUPD Y3, 96(SI)(BX*8)
+	MOVQ    product_base+24(FP), SI
+	VMOVUPD Y4, (SI)(BX*8)
+	VMOVUPD Y5, 32(SI)(BX*8)
+	VMOVUPD Y6, 64(SI)(BX*8)
+	VMOVUPD Y7, 96(SI)(BX*8)
+	ADDQ    $0x10, BX
+	JMP     chunk16
+
+done16:
+chunk8:
+	LEAQ    8(BX), SI
+	CMPQ    SI, AX
+	JGT     done8
+	MOVQ    sum_base+0(FP), SI
+	VMOVUPD (SI)(BX*8), Y0
+	VMOVUPD 32(SI)(BX*8), Y1
+	MOVQ    product_base+24(FP), SI
+	VMOVUPD (SI)(BX*8), Y2
+	VMOVUPD 32(SI)(BX*8), Y3
+	MOVQ    rows_base+96(FP), SI
+	MOVQ    rows_len+104(FP), DI
+	XORL    R8, R8
+
+row8:
+	MOVQ    (SI)(R8*8), R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	LEAQ    (R8)(R8*2), R10
+	MOVQ    (CX)(R10*8), R10
+	VADDPD  (R10)(R9*8), Y0, Y0
+	VADDPD  32(R10)(R9*8), Y1, Y1
+	LEAQ    (R8)(R8*2), R10
+	MOVQ    (DX)(R10*8), R10
+	VMULPD  (R10)(R9*8), Y2, Y2
+	VMULPD  32(R10)(R9*8), Y3, Y3
+	INCQ    R8
+	CMPQ    R8, DI
+	JLT     row8
+	MOVQ    sum_base+0(FP), SI
+	VMOVUPD Y0, (SI)(BX*8)
+	VMOVUPD Y1, 32(SI)(BX*8)
+	MOVQ    product_base+24(FP), SI
+	VMOVUPD Y2, (SI)(BX*8)
+	VMOVUPD Y3, 32(SI)(BX*8)
+	ADDQ    $0x08, BX
+	JMP     chunk8
+
+done8:
+chunk4:
+	LEAQ    4(BX), SI
+	CMPQ    SI, AX
+	JGT     done4
+	MOVQ    sum_base+0(FP), SI
+	VMOVUPD (SI)(BX*8), Y0
+	MOVQ    product_base+24(FP), SI
+	VMOVUPD (SI)(BX*8), Y1
+	MOVQ    rows_base+96(FP), SI
+	MOVQ    rows_len+104(FP), DI
+	XORL    R8, R8
+
+row4:
+	MOVQ    (SI)(R8*8), R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	LEAQ    (R8)(R8*2), R10
+	MOVQ    (CX)(R10*8), R10
+	VADDPD  (R10)(R9*8), Y0, Y0
+	LEAQ    (R8)(R8*2), R10
+	MOVQ    (DX)(R10*8), R10
+	VMULPD  (R10)(R9*8), Y1, Y1
+	INCQ    R8
+	CMPQ    R8, DI
+	JLT     row4
+	MOVQ    sum_base+0(FP), SI
+	VMOVUPD Y0, (SI)(BX*8)
+	MOVQ    product_base+24(FP), SI
+	VMOVUPD Y1, (SI)(BX*8)
+	ADDQ    $0x04, BX
+	JMP     chunk4
+
+done4:
+chunk2:
+	LEAQ    2(BX), SI
+	CMPQ    SI, AX
+	JGT     done2
+	MOVQ    sum_base+0(FP), SI
+	VMOVUPD (SI)(BX*8), X0
+	MOVQ    product_base+24(FP), SI
+	VMOVUPD (SI)(BX*8), X1
+	MOVQ    rows_base+96(FP), SI
+	MOVQ    rows_len+104(FP), DI
+	XORL    R8, R8
+
+row2:
+	MOVQ    (SI)(R8*8), R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	LEAQ    (R8)(R8*2), R10
+	MOVQ    (CX)(R10*8), R10
+	VADDPD  (R10)(R9*8), X0, X0
+	LEAQ    (R8)(R8*2), R10
+	MOVQ    (DX)(R10*8), R10
+	VMULPD  (R10)(R9*8), X1, X1
+	INCQ    R8
+	CMPQ    R8, DI
+	JLT     row2
+	MOVQ    sum_base+0(FP), SI
+	VMOVUPD X0, (SI)(BX*8)
+	MOVQ    product_base+24(FP), SI
+	VMOVUPD X1, (SI)(BX*8)
+	ADDQ    $0x02, BX
+	JMP     chunk2
+
+done2:
+chunk1:
+	LEAQ   1(BX), SI
+	CMPQ   SI, AX
+	JGT    done1
+	MOVQ   sum_base+0(FP), SI
+	VMOVSD (SI)(BX*8), X0
+	MOVQ   product_base+24(FP), SI
+	VMOVSD (SI)(BX*8), X1
+	MOVQ   rows_base+96(FP), SI
+	MOVQ   rows_len+104(FP), DI
+	XORL   R8, R8
+
+row1:
+	MOVQ   (SI)(R8*8), R9
+	IMULQ  AX, R9
+	ADDQ   BX, R9
+	LEAQ   (R8)(R8*2), R10
+	MOVQ   (CX)(R10*8), R10
+	VADDSD (R10)(R9*8), X0, X0
+	LEAQ   (R8)(R8*2), R10
+	MOVQ   (DX)(R10*8), R10
+	VMULSD (R10)(R9*8), X1, X1
+	INCQ   R8
+	CMPQ   R8, DI
+	JLT    row1
+	MOVQ   sum_base+0(FP), SI
+	VMOVSD X0, (SI)(BX*8)
+	MOVQ   product_base+24(FP), SI
+	VMOVSD X1, (SI)(BX*8)
+	ADDQ   $0x01, BX
+	JMP    chunk1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func addToRowsAVX2(tables []float64, starts []int, rows []int, x []float64)
+// Requires: AVX
+TEXT ·addToRowsAVX2(SB), NOSPLIT, $0-96
+	MOVQ x_len+80(FP), AX
+	MOVQ starts_base+24(FP), CX
+	XORL DX, DX
+
+chunk16:
+	LEAQ    16(DX), BX
+	CMPQ    BX, AX
+	JGT     done16
+	MOVQ    x_base+72(FP), BX
+	VMOVUPD (BX)(DX*8), Y0
+	VMOVUPD 32(BX)(DX*8), Y1
+	VMOVUPD 64(BX)(DX*8), Y2
+	VMOVUPD 96(BX)(DX*8), Y3
+	MOVQ    tables_base+0(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    rows_base+48(FP), SI
+	MOVQ    rows_len+56(FP), DI
+	XORL    R8, R8
+
+row16:
+	MOVQ    (SI)(R8*8), R9
+	IMULQ   AX, R9
+	ADDQ    (CX)(R8*8), R9
+	VADDPD  (BX)(R9*8), Y0, Y4
+	VMOVUPD Y4, (BX)(R9*8)
+	VADDPD  32(BX)(R9*8), Y1, Y4
+	VMOVUPD Y4, 32(BX)(R9*8)
+	VADDPD  64(BX)(R9*8), Y2, Y4
+	VMOVUPD Y4, 64(BX)(R9*8)
+	VADDPD  96(BX)(R9*8), Y3, Y4
+	VMOVUPD Y4, 96(BX)(R9*8)
+	INCQ    R8
+	CMPQ    R8, DI
+	JLT     row16
+	ADDQ    $0x10, DX
+	JMP     chunk16
+
+done16:
+chunk8:
+	LEAQ    8(DX), BX
+	CMPQ    BX, AX
+	JGT     done8
+	MOVQ    x_base+72(FP), BX
+	VMOVUPD (BX)(DX*8), Y0
+	VMOVUPD 32(BX)(DX*8), Y1
+	MOVQ    tables_base+0(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    rows_base+48(FP), SI
+	MOVQ    rows_len+56(FP), DI
+	XORL    R8, R8
+
+row8:
+	MOVQ    (SI)(R8*8), R9
+	IMULQ   AX, R9
+	ADDQ    (CX)(R8*8), R9
+	VADDPD  (BX)(R9*8), Y0, Y2
+	VMOVUPD Y2, (BX)(R9*8)
+	VADDPD  32(BX)(R9*8), Y1, Y2
+	VMOVUPD Y2, 32(BX)(R9*8)
+	INCQ    R8
+	CMPQ    R8, DI
+	JLT     row8
+	ADDQ    $0x08, DX
+	JMP     chunk8
+
+done8:
+chunk4:
+	LEAQ    4(DX), BX
+	CMPQ    BX, AX
+	JGT     done4
+	MOVQ    x_base+72(FP), BX
+	VMOVUPD (BX)(DX*8), Y0
+	MOVQ    tables_base+0(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    rows_base+48(FP), SI
+	MOVQ    rows_len+56(FP), DI
+	XORL    R8, R8
+
+row4:
+	MOVQ    (SI)(R8*8), R9
+	IMULQ   AX, R9
+	ADDQ    (CX)(R8*8), R9
+	VADDPD  (BX)(R9*8), Y0, Y1
+	VMOVUPD Y1, (BX)(R9*8)
+	INCQ    R8
+	CMPQ    R8, DI
+	JLT     row4
+	ADDQ    $0x04, DX
+	JMP     chunk4
+
+done4:
+chunk2:
+	LEAQ    2(DX), BX
+	CMPQ    BX, AX
+	JGT     done2
+	MOVQ    x_base+72(FP), BX
+	VMOVUPD (BX)(DX*8), X0
+	MOVQ    tables_base+0(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    rows_base+48(FP), SI
+	MOVQ    rows_len+56(FP), DI
+	XORL    R8, R8
+
+row2:
+	MOVQ    (SI)(R8*8), R9
+	IMULQ   AX, R9
+	ADDQ    (CX)(R8*8), R9
+	VADDPD  (BX)(R9*8), X0, X1
+	VMOVUPD X1, (BX)(R9*8)
+	INCQ    R8
+	CMPQ    R8, DI
+	JLT     row2
+	ADDQ    $0x02, DX
+	JMP     chunk2
+
+done2:
+chunk1:
+	LEAQ   1(DX), BX
+	CMPQ   BX, AX
+	JGT    done1
+	MOVQ   x_base+72(FP), BX
+	VMOVSD (BX)(DX*8), X0
+	MOVQ   tables_base+0(FP), BX
+	LEAQ   (BX)(DX*8), BX
+	MOVQ   rows_base+48(FP), SI
+	MOVQ   rows_len+56(FP), DI
+	XORL   R8, R8
+
+row1:
+	MOVQ   (SI)(R8*8), R9
+	IMULQ  AX, R9
+	ADDQ   (CX)(R8*8), R9
+	VADDSD (BX)(R9*8), X0, X1
+	VMOVSD X1, (BX)(R9*8)
+	INCQ   R8
+	CMPQ   R8, DI
+	JLT    row1
+	ADDQ   $0x01, DX
+	JMP    chunk1
+
+done1:
+	VZEROUPPER
+	RET
+
+// func addMomentsAVX2(sums []float64, places []int, tables [][]float64, rows []int, c *byte)
+// Requires: AVX, AVX2
+TEXT ·addMomentsAVX2(SB), NOSPLIT, $0-104
+	MOVQ c+96(FP), AX
+	MOVQ tables_base+48(FP), CX
+	MOVQ places_base+24(FP), DX
+	MOVQ sums_base+0(FP), BX
+	MOVQ rows_base+72(FP), SI
+	MOVQ rows_len+80(FP), DI
+	XORL R8, R8
+
+row:
+	MOVQ         (SI)(R8*8), R9
+	IMULQ        Counted_values+0(AX), R9
+	LEAQ         (R8)(R8*2), R10
+	MOVQ         (CX)(R10*8), R10
+	LEAQ         (R10)(R9*8), R9
+	MOVQ         Counted_origin+0(AX), R10
+	VBROADCASTSD (R9)(R10*8), Y0
+	VXORPD       Y1, Y1, Y1
+	MOVQ         Counted_quads+0(AX), R10
+	MOVQ         Counted_quads+8(AX), R11
+	LEAQ         (R9), R12
+
+mean:
+	VMOVDQU    quad_mask+0(R10), Y2
+	VMASKMOVPD (R12), Y2, Y2
+	VSUBPD     Y0, Y2, Y2
+	VMULPD     quad_chances+0(R10), Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	ADDQ       $0x20, R12
+	LEAQ       quad__size+0(R10), R10
+	DECQ       R11
+	JNZ        mean
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERMILPD  $0x05, Y1, Y2
+	VADDPD     Y2, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	MOVQ       Counted_quads+0(AX), R10
+	MOVQ       Counted_quads+8(AX), R11
+	LEAQ       (R9), R9
+
+moments:
+	VMOVDQU      quad_mask+0(R10), Y7
+	VMASKMOVPD   (R9), Y7, Y6
+	VSUBPD       Y0, Y6, Y6
+	VSUBPD       Y1, Y6, Y6
+	VANDPD       Y7, Y6, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       quad_chances+0(R10), Y7, Y8
+	VADDPD       Y8, Y2, Y2
+	VMULPD       Y6, Y8, Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       Y7, Y8, Y6
+	VADDPD       Y6, Y4, Y4
+	VMULPD       quad_counts+0(R10), Y7, Y6
+	VADDPD       Y6, Y5, Y5
+	ADDQ         $0x20, R9
+	LEAQ         quad__size+0(R10), R10
+	DECQ         R11
+	JNZ          moments
+	VHADDPD      Y3, Y2, Y0
+	VHADDPD      Y5, Y4, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VBROADCASTSD X0, Y1
+	VMULPD       threeInThirdAVX2<>+0(SB), Y1, Y2
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	MOVQ         (DX)(R8*8), R9
+	VMULPD       Counted_scales+0(AX), Y0, Y0
+	VADDPD       (BX)(R9*8), Y0, Y0
+	VMOVUPD      Y0, (BX)(R9*8)
+	INCQ         R8
+	CMPQ         R8, DI
+	JLT          row
+	VZEROUPPER
+	RET
+
+DATA threeInThirdAVX2<>+0(SB)/8, $0x0000000000000000
+DATA threeInThirdAVX2<>+8(SB)/8, $0x0000000000000000
+DATA threeInThirdAVX2<>+16(SB)/8, $0x4008000000000000
+DATA threeInThirdAVX2<>+24(SB)/8, $0x0000000000000000
+GLOBL threeInThirdAVX2<>(SB), RODATA|NOPTR, $32
+
 // func fillAVX512(m *byte)
 // Requires: AVX, AVX512F
 TEXT ·fillAVX512(SB), NOSPLIT, $0-8

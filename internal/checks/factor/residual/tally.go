@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"samptest/internal/checks/terms"
+	"samptest/internal/kernel/vector"
 	"samptest/internal/lists"
 
 	graphs "samptest/internal/factor"
@@ -23,6 +24,9 @@ const (
 )
 
 var directionNames = [Directions]string{"β", "scale of the joint factors", "scale of the single-site factors", "unlikely values"}
+
+// Each direction is a table of one row, with its place among the numbers of Moments.
+var directionPlaces, onlyRows = []int{0, perMoments, 2 * perMoments, 3 * perMoments}, make([]int, Directions)
 
 // MostCells bounds the cells of one part. The rows of a larger table share them in turn.
 const MostCells = 1024
@@ -51,15 +55,15 @@ type Tally struct {
 	Unrest  float64 // the changes that one redraw at each update would make
 	Movable bool    // the model allowed more than one value at some update
 
-	visits           []visit
-	inBatch, inAll   []float64 // counts, by kept context and then value
-	one, along, rest []float64 // by value
-}
+	large                   []int // the parts whose rows share cells
+	cellRows                []int // by part
+	cellStarts              []int // by part: its first cell, among the sums of a batch
+	partPlaces, cellsPlaces []int // by part, among the numbers of Moments
+	counted                 vector.Counted
+	directions              [Directions][]float64
+	cells                   []terms.Moments // by value
 
-// visit is a kept context, with the last batch that it came up in.
-type visit struct {
-	*graphs.Context
-	batch int
+	along, rest []float64 // by value
 }
 
 // NewTally prepares for updates that are cut into batches.
@@ -68,63 +72,38 @@ func NewTally(trace graphs.Trace, cut *terms.Batches) *Tally { return &Tally{Tra
 // Measure replaces the sums by those of a site.
 func (t *Tally) Measure(l *graphs.Local, site int32) {
 	t.Load(t.Trace, l, site, 0, t.Trace.Updates())
-	t.Starts, t.tests = t.Starts[:0], Directions+l.States
-	for k := range l.Parts {
-		t.Starts, t.tests = append(t.Starts, t.tests), t.tests+1+rowsOf(&l.Parts[k], l.States)*l.States
-	}
+	t.layOut()
 	t.Sums, t.Moments = lists.Zeroed(t.Sums, t.cut.Count()*t.tests), lists.Zeroed(t.Moments, t.tests)
-	t.one, t.along, t.rest = lists.Zeroed(t.one, l.States), lists.Zeroed(t.along, l.States), lists.Zeroed(t.rest, l.States)
-	t.Unrest, t.Movable = 0, false
-	if t.Kept() > 0 {
-		t.addKept()
-	} else {
-		t.addEach()
-	}
+	t.along, t.rest = lists.Zeroed(t.along, l.States), lists.Zeroed(t.rest, l.States)
+	t.cells, t.Unrest, t.Movable = lists.Resize(t.cells, l.States), 0, false
+	t.Walk(t.cut.Bounds(), t.addSums, t.addMoments)
 	for batch := range t.cut.Count() {
 		t.derive(t.Sums[batch*t.tests:][:t.tests])
 	}
 }
 
-func (t *Tally) addEach() {
-	for batch := range t.cut.Count() {
-		for update, to := t.cut.Span(batch); update < to; update++ {
-			c := t.At(update)
-			t.one[t.Drawn[update]] = 1
-			t.addSums(t.Sums[batch*t.tests:], c, t.one)
-			t.addMoments(c, t.one)
-			t.one[t.Drawn[update]] = 0
+func (t *Tally) layOut() {
+	t.Starts, t.cellStarts, t.partPlaces, t.cellsPlaces, t.large = t.Starts[:0], t.cellStarts[:0], t.partPlaces[:0], t.cellsPlaces[:0], t.large[:0]
+	t.tests = Directions + t.States
+	for k := range t.Parts {
+		t.Starts, t.cellStarts = append(t.Starts, t.tests), append(t.cellStarts, t.tests+1)
+		t.partPlaces, t.cellsPlaces = append(t.partPlaces, perMoments*t.tests), append(t.cellsPlaces, perMoments*(t.tests+1))
+		if t.tests += 1 + rowsOf(&t.Parts[k], t.States)*t.States; len(t.Parts[k].Logs) > MostCells {
+			t.large = append(t.large, k)
 		}
 	}
 }
 
-// addKept counts the values drawn in each context, and then works through the contexts.
-func (t *Tally) addKept() {
-	states := t.States
-	t.visits, t.inBatch, t.inAll = lists.Zeroed(t.visits, t.Kept()), lists.Zeroed(t.inBatch, t.Kept()*states), lists.Zeroed(t.inAll, t.Kept()*states)
-	met := make([]int32, 0, t.Kept())
-	for batch := range t.cut.Count() {
-		from, to := t.cut.Span(batch)
-		drawn := t.Drawn[from:to]
-		for k, id := range t.IDs[from:to] {
-			t.inBatch[int(id)*states+int(drawn[k])]++
-			if t.visits[id].batch != batch+1 {
-				t.visits[id], met = visit{t.At(from + k), batch + 1}, append(met, id)
-			}
-		}
-		for _, id := range met {
-			counts, all := t.inBatch[int(id)*states:][:states], t.inAll[int(id)*states:][:states]
-			t.addSums(t.Sums[batch*t.tests:], t.visits[id].Context, counts)
-			for value, count := range counts {
-				all[value], counts[value] = all[value]+count, 0
-			}
-		}
-		met = met[:0]
+// cellRowsOf gives the row of cells that a context has in each part.
+func (t *Tally) cellRowsOf(c *graphs.Context) []int {
+	if len(t.large) == 0 {
+		return c.Rows
 	}
-	for id, v := range t.visits {
-		if v.Context != nil {
-			t.addMoments(v.Context, t.inAll[id*states:][:states])
-		}
+	t.cellRows = append(t.cellRows[:0], c.Rows...)
+	for _, k := range t.large {
+		t.cellRows[k] %= rowsOf(&t.Parts[k], t.States)
 	}
+	return t.cellRows
 }
 
 // unlikeliness is the log-likelihood ratio of a little uniform noise, bounded for rare values.
@@ -134,8 +113,8 @@ func unlikeliness(chance float64) float64 {
 }
 
 // addSums adds the residuals of a context to one batch's sums, but for those that derive finds.
-func (t *Tally) addSums(sums []float64, c *graphs.Context, counts []float64) {
-	total, unlikely := 0.0, 0.0
+func (t *Tally) addSums(batch int, c *graphs.Context, counts []float64) {
+	sums, total, unlikely := t.Sums[batch*t.tests:], 0.0, 0.0
 	for _, count := range counts {
 		total += count
 	}
@@ -146,16 +125,10 @@ func (t *Tally) addSums(sums []float64, c *graphs.Context, counts []float64) {
 		unlikely += residuals[value] * unlikeliness(law[value])
 	}
 	sums[AlongUnlikely] += unlikely
-	for k, row := range c.Rows {
-		if p := &t.Parts[k]; len(p.Logs) > MostCells {
-			sums[t.Starts[k]] += along(residuals, p.Logs[row*t.States:])
-			row %= rowsOf(p, t.States)
-		}
-		cells := sums[t.Starts[k]+1+row*len(residuals):][:len(residuals)]
-		for value, residual := range residuals {
-			cells[value] += residual
-		}
+	for _, k := range t.large {
+		sums[t.Starts[k]] += along(residuals, t.Tables[k][c.Rows[k]*t.States:])
 	}
+	vector.Paths[0].AddToRows(sums, t.cellStarts, t.cellRowsOf(c), residuals)
 }
 
 // along is a dot product that skips the forbidden values, whose residuals are 0.
@@ -184,24 +157,17 @@ func (t *Tally) addMoments(c *graphs.Context, counts []float64) {
 	total := floats.Sum(counts)
 	t.Movable = t.Movable || IsChoice(c.Logs)
 	for value, p := range c.Law {
-		count := counts[value]
-		cell := IndicatorMoments(p, count, total)
-		t.Moments[Directions+value].Merge(cell)
-		for k, row := range c.Rows {
-			if p := &t.Parts[k]; len(p.Logs) > MostCells {
-				row %= rowsOf(p, t.States)
-			}
-			t.Moments[t.Starts[k]+1+row*t.States+value].Merge(cell)
-		}
-		t.Unrest += count * (1 - p)
+		t.cells[value] = IndicatorMoments(p, counts[value], total)
+		t.Moments[Directions+value].Merge(t.cells[value])
+		t.Unrest += counts[value] * (1 - p)
 		t.along[value], t.rest[value] = unlikeliness(p), c.Logs[value]-t.Own.Logs[value]
 	}
-	for k, row := range c.Rows {
-		t.Moments[t.Starts[k]].Merge(MomentsOf(t.Parts[k].Logs[row*t.States:], c.Law, counts, total))
-	}
-	for direction, g := range [Directions][]float64{c.Logs, t.rest, t.Own.Logs, t.along} {
-		t.Moments[direction].Merge(MomentsOf(g, c.Law, counts, total))
-	}
+	path, moments := &vector.Paths[0], numbersOf(t.Moments)
+	path.AddToRows(moments, t.cellsPlaces, t.cellRowsOf(c), numbersOf(t.cells))
+	t.counted.Load(c.Law, counts, total)
+	path.AddMoments(moments, t.partPlaces, t.Tables, c.Rows, &t.counted)
+	t.directions = [Directions][]float64{c.Logs, t.rest, t.Own.Logs, t.along}
+	path.AddMoments(moments, directionPlaces, t.directions[:], onlyRows, &t.counted)
 }
 
 // IsChoice reports log weights that allow more than one value.
@@ -213,38 +179,6 @@ func IsChoice(logs []float64) bool {
 		}
 	}
 	return allowed > 1
-}
-
-// IndicatorMoments are those of an event of chance p, which came count times in so many.
-func IndicatorMoments(p, count, total float64) terms.Moments {
-	variance := total * p * (1 - p)
-	return terms.Moments{Variance: variance, ThirdCumulant: variance * (1 - 2*p), Fourth: variance, Squares: count*(1-p)*(1-p) + (total-count)*p*p}
-}
-
-// MomentsOf gives the moments of g(value) less its mean under a law, over some counted values.
-// An event is a step between two values, whose typical size is √(E step⁴ / E step²).
-func MomentsOf(g, law, counts []float64, total float64) (m terms.Moments) {
-	// Working from one value keeps a constant exactly so.
-	origin, mean := math.NaN(), 0.0
-	for value, p := range law {
-		if p > 0 {
-			if math.IsNaN(origin) {
-				origin = g[value]
-			}
-			mean += p * (g[value] - origin)
-		}
-	}
-	for value, p := range law {
-		if p > 0 || counts[value] > 0 {
-			d := g[value] - origin - mean
-			m.Variance, m.ThirdCumulant, m.Fourth = m.Variance+p*d*d, m.ThirdCumulant+p*d*d*d, m.Fourth+p*d*d*d*d
-			m.Squares += counts[value] * d * d
-		}
-	}
-	return terms.Moments{
-		Variance: total * m.Variance, ThirdCumulant: total * m.ThirdCumulant,
-		Fourth: total * (m.Fourth + 3*m.Variance*m.Variance), Squares: m.Squares,
-	}
 }
 
 // ByBatch gathers a test's sum in each batch.

@@ -3,7 +3,6 @@ package stepwise
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"samptest/internal/checks/factor/residual"
 	"samptest/internal/checks/tolerance"
@@ -94,104 +93,4 @@ func (t Target) Errors(states *draws.States, order updates.Order) tolerance.Erro
 		e.Later = func() tolerance.Errors { return t.Errors(residual.Tail(states, states.Draws/2), nil) }
 	}
 	return e
-}
-
-// metered is what one site shows.
-type metered struct {
-	projections []tolerance.Projection // by value; of two values, only the first
-	meanSquares []float64
-	unrest      float64
-	movable     bool
-}
-
-// meter is a thread's room for one site.
-type meter struct {
-	graphs.View
-	bounds     []int
-	gram, flat []float64
-	active     []int
-	weights    []float64
-}
-
-func (m *meter) measure() (out metered) {
-	values := m.States
-	if values == 2 {
-		values = 1
-	}
-	for value := range values {
-		projection, meanSquare := m.project(uint8(value), &out)
-		out.projections, out.meanSquares = append(out.projections, projection), append(out.meanSquares, meanSquare)
-	}
-	return out
-}
-
-// project takes each context of each batch once, where the contexts are kept.
-func (m *meter) project(value uint8, out *metered) (p tolerance.Projection, meanSquare float64) {
-	type tallied struct {
-		*graphs.Context
-		total, drawn, ever float64
-	}
-	size := featuresOf(m.Local)
-	m.gram, m.flat = lists.Zeroed(m.gram, size*size), lists.Zeroed(m.flat, size*(len(m.bounds)-1))
-	kept, met := make([]tallied, m.Kept()), []int32(nil)
-	addSums := func(batch int, t tallied) {
-		chance := t.Law[value]
-		for k, feature := range m.features(t.Context, value) {
-			m.flat[batch*size+feature] += m.weights[k] * (t.drawn - t.total*chance)
-		}
-		meanSquare += (t.drawn*(1-chance)*(1-chance) + (t.total-t.drawn)*chance*chance) / float64(len(m.Drawn))
-		if out.unrest += t.drawn * (1 - chance); m.States == 2 {
-			out.unrest += (t.total - t.drawn) * chance
-		}
-		out.movable = out.movable || residual.IsChoice(t.Logs)
-	}
-	addProducts := func(c *graphs.Context, count float64) {
-		features := m.features(c, value)
-		for k, row := range features {
-			for j, column := range features[k:] {
-				m.gram[row*size+column] += count * m.weights[k] * m.weights[k+j]
-			}
-		}
-	}
-	for batch := range len(m.bounds) - 1 {
-		for update := m.bounds[batch]; update < m.bounds[batch+1]; update++ {
-			hit := 0.0
-			if m.Drawn[update] == value {
-				hit = 1
-			}
-			if len(kept) == 0 {
-				c := m.At(update)
-				addSums(batch, tallied{c, 1, hit, 1})
-				addProducts(c, 1)
-				continue
-			}
-			t := &kept[m.IDs[update]]
-			if t.total == 0 {
-				t.Context, met = m.At(update), append(met, m.IDs[update])
-			}
-			t.total, t.drawn = t.total+1, t.drawn+hit
-		}
-		for _, id := range met {
-			addSums(batch, kept[id])
-			kept[id] = tallied{Context: kept[id].Context, ever: kept[id].ever + kept[id].total}
-		}
-		met = met[:0]
-	}
-	for _, t := range kept {
-		if t.ever > 0 {
-			addProducts(t.Context, t.ever)
-		}
-	}
-	return tolerance.Project(m.gram, slices.Collect(slices.Chunk(m.flat, size)), m.bounds), meanSquare
-}
-
-// features lists those that are not 0 in a context, ascending, and leaves their sizes in weights.
-func (m *meter) features(c *graphs.Context, value uint8) []int {
-	p := c.Law[value]
-	m.active, m.weights = append(m.active[:0], min(levels-1, int(p*levels)), levels), append(m.weights[:0], 1, p*(1-p))
-	first := levels + 1
-	for k, row := range c.Rows {
-		m.active, m.weights, first = append(m.active, first+row), append(m.weights, p*(1-p)), first+m.Parts[k].Count
-	}
-	return m.active
 }
