@@ -26,6 +26,7 @@ const (
 	ModeWeights Doubt = "valley_weights" // the local tests hold, but the weights of the modes are off
 	Constant    Doubt = "constant"       // every draw is the same, which shows nothing
 	Undecided   Doubt = "undecided"      // the error may lie on either side of a tolerance
+	NotComputed Doubt = "not_computed"   // the arithmetic of a family broke down
 )
 
 // precedence puts each doubt before those that it can bring about. Any other comes last.
@@ -71,6 +72,12 @@ func (m *Measurement) Voided() bool {
 // finding is the first doubt that blocks a claim with the given need, if there is one.
 func (m *Measurement) finding(claim Need) Finding {
 	findings := append(m.mixingFindings(), m.Findings...)
+	for _, f := range m.Families {
+		if f.lost() {
+			findings = append(findings, Finding{Doubt: NotComputed, Unmet: f.Needs, On: f.Name,
+				Advice: `The check "` + f.Name + `" could not be computed on these draws, so they cannot pass.`})
+		}
+	}
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Unmet > claim })
 	if len(findings) == 0 {
 		return Finding{}

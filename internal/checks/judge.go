@@ -104,7 +104,7 @@ func (m *Measurement) share(f Family) float64 {
 // them join in a rejection at alpha. Proofs alone are combined by Bonferroni's rule, which
 // assumes nothing, so that they stay proofs.
 func (m *Measurement) combine(most Need, alpha float64) (p float64, objects func(Family) bool) {
-	counts := func(f Family) bool { return !f.Skipped && f.Needs <= most }
+	counts := func(f Family) bool { return !f.Skipped && !f.lost() && f.Needs <= most }
 	var tests []terms.Weighted
 	p = 1
 	for _, f := range m.Families {
@@ -164,6 +164,8 @@ func (m *Measurement) outcomes(counts Need, alpha float64) (outcomes []Outcome) 
 		switch {
 		case f.Skipped:
 			o.P = math.NaN()
+		case f.lost():
+			o.Verdict = verdict.Inconclusive
 		case fails(f):
 			o.Verdict = verdict.Fail
 		case !objects(f):

@@ -60,6 +60,17 @@ func TestASkippedFamilyLeavesItsShareToTheOthers(t *testing.T) {
 	}
 }
 
+func TestAFamilyWithoutAPValueHidesNoFailAndAllowsNoPass(t *testing.T) {
+	for _, claim := range []Need{Nothing, Settled, Mixed} {
+		if r := Judge(snapshots(claim, math.NaN(), 1e-9), 0.01); r.Verdict != verdict.Fail {
+			t.Errorf("beside a rejection, got %+v", r)
+		}
+		if r := Judge(snapshots(claim, math.NaN(), 0.5), 0.01); r.Verdict != verdict.Inconclusive || r.Doubt != NotComputed {
+			t.Errorf("without one, got %+v", r)
+		}
+	}
+}
+
 func TestADoubtBlocksOnlyTheClaimsThatNeedAsMuch(t *testing.T) {
 	for _, row := range []struct {
 		claim, unmet Need

@@ -8,6 +8,8 @@
 package checks
 
 import (
+	"math"
+
 	"samptest/internal/checks/chains"
 	"samptest/internal/checks/terms"
 )
@@ -80,6 +82,9 @@ type Family struct {
 func NewFamily(id, name string, weight Weight, needs Need, e terms.Evidence) Family {
 	return Family{ID: id, Name: name, Weight: weight, Needs: needs, Evidence: e}
 }
+
+// lost reports a family that ran and gave no p-value. It neither fails the draws nor lets them pass.
+func (f Family) lost() bool { return !f.Skipped && math.IsNaN(f.P) }
 
 // Independence is the family that tests a claim of independent draws, in the order given and across
 // chains of the length in which they came.

@@ -17,6 +17,7 @@ type visit struct {
 
 // Walk covers the updates twice, as contexts with the counts of the values drawn in them: once batch by
 // batch, and once in all. A kept context comes only once in each. Batch b is updates bounds[b] … bounds[b+1]−1.
+// Counts that inBatch lowers reach inAll as lowered.
 func (v *View) Walk(bounds []int, inBatch func(batch int, c *Context, counts []float64), inAll func(c *Context, counts []float64)) {
 	if v.Kept() > 0 {
 		v.walkKept(bounds, inBatch, inAll)

@@ -175,6 +175,20 @@ func TestSweepsAreToldFromOtherCorrectChains(t *testing.T) {
 	}
 }
 
+// In the wrong order, an update sees old and new values together that the model forbids.
+func TestImpossibleUpdatesFailASweep(t *testing.T) {
+	d := changed(func(t []float64) { t[0], t[4] = math.Inf(-1), math.Inf(-1) }, 3, 20, 21, 30)
+	r := checks.Judge(steps(d).MeasureSweeps(gibbs(d, 4, 1500, 1), updates.BySite(d.Skeleton())), 0.01)
+	if r.Verdict != verdict.Fail || r.P > 1e-100 {
+		t.Errorf("got %v, with p = %g", r.Verdict, r.P)
+	}
+	for _, o := range r.Outcomes {
+		if math.IsNaN(o.P) {
+			t.Errorf("%s has no p-value", o.Name)
+		}
+	}
+}
+
 // The true error comes from the two models' conditional laws, over the draws.
 func TestToleranceHoldsTheTrueError(t *testing.T) {
 	d, wrong := torus(), changed(func(t []float64) { t[5] += 0.8 }, 20)

@@ -115,8 +115,12 @@ func unlikeliness(chance float64) float64 {
 // addSums adds the residuals of a context to one batch's sums, but for those that derive finds.
 func (t *Tally) addSums(batch int, c *graphs.Context, counts []float64) {
 	sums, total, unlikely := t.Sums[batch*t.tests:], 0.0, 0.0
-	for _, count := range counts {
-		total += count
+	for value, log := range c.Logs {
+		// An impossible update is a proof by itself, and would only make the sums infinite.
+		if math.IsInf(log, -1) {
+			counts[value] = 0
+		}
+		total += counts[value]
 	}
 	residuals, law, own := t.rest[:len(counts)], c.Law[:len(counts)], sums[Directions:][:len(counts)]
 	for value, count := range counts {
