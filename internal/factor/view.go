@@ -3,6 +3,8 @@ package factor
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"samptest/internal/draws"
 	"samptest/internal/lists"
 )
@@ -54,6 +56,8 @@ type Context struct {
 	Rows []int     // by part
 	Logs []float64 // by value: log weights
 	Law  []float64
+
+	Likeliest int // of the values
 }
 
 // View gives the context of each of one site's updates. Where the neighbours have few
@@ -160,5 +164,6 @@ func (v *View) fill(slot, id, update int) *Context {
 		rows[a.part] += a.stride * int(a.run[update])
 	}
 	v.Law(c.Rows, c.Logs, c.Law)
+	c.Likeliest = floats.MaxIdx(c.Law)
 	return c
 }

@@ -175,6 +175,17 @@ func TestSweepsAreToldFromOtherCorrectChains(t *testing.T) {
 	}
 }
 
+// A penalty this large leaves one value a chance of 1, up to rounding.
+func TestPenaltiesThatPinSitesAreNoFault(t *testing.T) {
+	d := torus()
+	for site := range int32(12) {
+		d.Factors = append(d.Factors, model.Factor{Sites: []int32{3 * site}, Weight: 200, Table: []float64{-1, -1, 0}})
+	}
+	if r := target(d, factor.Options{}).Check(gibbs(d, 4, 1500, 1), 0.01); r.Verdict != verdict.Pass {
+		t.Errorf("got %v, with %+v at %+v", r.Verdict, r.Finding, r.Worst())
+	}
+}
+
 // In the wrong order, an update sees old and new values together that the model forbids.
 func TestImpossibleUpdatesFailASweep(t *testing.T) {
 	d := changed(func(t []float64) { t[0], t[4] = math.Inf(-1), math.Inf(-1) }, 3, 20, 21, 30)

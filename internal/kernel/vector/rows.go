@@ -2,7 +2,6 @@ package vector
 
 import (
 	"math"
-	"slices"
 
 	"samptest/internal/lists"
 )
@@ -48,7 +47,9 @@ func addToRowsPortable(tables []float64, starts, rows []int, x []float64) {
 type Counted struct {
 	quads  []quad
 	values int
-	origin int // an allowed value
+	// origin is the likeliest value. Measured from it, a constant is exactly so, and the rounding of
+	// a chance near 1 cannot pass for a variance.
+	origin int
 	scales [4]float64
 }
 
@@ -59,9 +60,9 @@ type quad struct {
 }
 
 // Load takes a law and its counts, which add up to the total.
-func (c *Counted) Load(law, counts []float64, total float64) {
+func (c *Counted) Load(law, counts []float64, total float64, likeliest int) {
 	c.quads, c.values, c.scales = lists.Zeroed(c.quads, (len(law)+3)/4), len(law), [4]float64{total, total, total, 1}
-	c.origin = max(0, slices.IndexFunc(law, func(p float64) bool { return p > 0 }))
+	c.origin = likeliest
 	for value, p := range law {
 		if q := &c.quads[value/4]; p > 0 || counts[value] > 0 {
 			q.chances[value%4], q.counts[value%4], q.mask[value%4] = p, counts[value], math.MaxUint64
@@ -81,7 +82,7 @@ func (p *Path) AddMoments(sums []float64, places []int, tables [][]float64, rows
 func addMomentsPortable(sums []float64, places []int, tables [][]float64, rows []int, c *Counted) {
 	for k, row := range rows {
 		g := tables[k][row*c.values:][:c.values]
-		origin := g[c.origin] // working from one value keeps a constant exactly so
+		origin := g[c.origin]
 		var mean, second, third, fourth, squares float64
 		for value, x := range g {
 			if q := &c.quads[value>>2]; q.mask[value&3] != 0 {

@@ -74,7 +74,7 @@ func TestEveryPathAddsMoments(t *testing.T) {
 		}
 		floats.Scale(2, want)
 		var counted Counted
-		counted.Load(law, counts, total)
+		counted.Load(law, counts, total, floats.MaxIdx(law))
 		for _, path := range Paths {
 			got := make([]float64, len(want))
 			path.AddMoments(got, places, tables, rows, &counted)

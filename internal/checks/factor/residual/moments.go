@@ -3,6 +3,8 @@ package residual
 import (
 	"unsafe"
 
+	"gonum.org/v1/gonum/floats"
+
 	"samptest/internal/checks/terms"
 	"samptest/internal/kernel/vector"
 )
@@ -24,7 +26,7 @@ func IndicatorMoments(p, count, total float64) terms.Moments {
 // An event is a step between two values, whose typical size is √(E step⁴ / E step²).
 func MomentsOf(g, law, counts []float64, total float64) terms.Moments {
 	var counted vector.Counted
-	counted.Load(law, counts, total)
+	counted.Load(law, counts, total, floats.MaxIdx(law))
 	moments := make([]terms.Moments, 1)
 	vector.Paths[0].AddMoments(numbersOf(moments), []int{0}, [][]float64{g[:len(law)]}, []int{0}, &counted)
 	return moments[0]

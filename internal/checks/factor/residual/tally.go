@@ -112,21 +112,33 @@ func unlikeliness(chance float64) float64 {
 	return rare / (rare + chance)
 }
 
-// addSums adds the residuals of a context to one batch's sums, but for those that derive finds.
-func (t *Tally) addSums(batch int, c *graphs.Context, counts []float64) {
-	sums, total, unlikely := t.Sums[batch*t.tests:], 0.0, 0.0
-	for value, log := range c.Logs {
-		// An impossible update is a proof by itself, and would only make the sums infinite.
-		if math.IsInf(log, -1) {
+// residualsOf drops any impossible updates from the counts. Each is a proof by itself, and would only
+// make the sums infinite.
+func (t *Tally) residualsOf(c *graphs.Context, counts []float64) []float64 {
+	residuals, logs, law := t.rest[:len(counts)], c.Logs[:len(counts)], c.Law[:len(counts)]
+	total, others := 0.0, 0.0
+	for value := range counts {
+		if math.IsInf(logs[value], -1) {
 			counts[value] = 0
 		}
 		total += counts[value]
 	}
-	residuals, law, own := t.rest[:len(counts)], c.Law[:len(counts)], sums[Directions:][:len(counts)]
 	for value, count := range counts {
-		residuals[value] = count - total*law[value]
-		own[value] += residuals[value]
-		unlikely += residuals[value] * unlikeliness(law[value])
+		if value != c.Likeliest {
+			residuals[value] = count - total*law[value]
+			others += residuals[value]
+		}
+	}
+	residuals[c.Likeliest] = -others // its own chance may have rounded to 1
+	return residuals
+}
+
+// addSums adds the residuals of a context to one batch's sums, but for those that derive finds.
+func (t *Tally) addSums(batch int, c *graphs.Context, counts []float64) {
+	sums, residuals, unlikely := t.Sums[batch*t.tests:], t.residualsOf(c, counts), 0.0
+	for value, residual := range residuals {
+		sums[Directions+value] += residual
+		unlikely += residual * unlikeliness(c.Law[value])
 	}
 	sums[AlongUnlikely] += unlikely
 	for _, k := range t.large {
@@ -168,7 +180,7 @@ func (t *Tally) addMoments(c *graphs.Context, counts []float64) {
 	}
 	path, moments := &vector.Paths[0], numbersOf(t.Moments)
 	path.AddToRows(moments, t.cellsPlaces, t.cellRowsOf(c), numbersOf(t.cells))
-	t.counted.Load(c.Law, counts, total)
+	t.counted.Load(c.Law, counts, total, c.Likeliest)
 	path.AddMoments(moments, t.partPlaces, t.Tables, c.Rows, &t.counted)
 	t.directions = [Directions][]float64{c.Logs, t.rest, t.Own.Logs, t.along}
 	path.AddMoments(moments, directionPlaces, t.directions[:], onlyRows, &t.counted)
