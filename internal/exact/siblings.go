@@ -23,7 +23,8 @@ func (p *Plan) isSmallChild(site int32) bool {
 	return p.parent[site] != none && p.scope[site] < p.scope[p.parent[site]]
 }
 
-// chainTwins hands the table of a site to the next with the same scope.
+// chainTwins hands the table of a site to the next with the same scope. It comes first, so that only
+// the last of them pays for a scope that joinSiblings widens.
 func (p *Plan) chainTwins() (chained bool) {
 	latest := map[[MaxWidth]int32]int32{}
 	for _, site := range p.order {

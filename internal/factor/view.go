@@ -65,8 +65,8 @@ type Context struct {
 type View struct {
 	Conditional
 	Drawn []uint8 // by update
-	IDs   []int32 // by update, if the contexts are kept
 
+	ids        []int32 // by update, if the contexts are kept
 	neighbours []int32
 	runs       [][]uint8 // by neighbour
 	axes       []axis
@@ -122,11 +122,11 @@ func (v *View) number() {
 		count = min(count*radix, mostKept)
 	}
 	if count*v.States >= mostKept || count > 2*len(v.Drawn) {
-		count, v.IDs = 0, v.IDs[:0]
+		count, v.ids = 0, v.ids[:0]
 	} else {
-		v.IDs = lists.Zeroed(v.IDs, len(v.Drawn))
+		v.ids = lists.Zeroed(v.ids, len(v.Drawn))
 		for k, run := range v.runs {
-			radix, ids := int32(radices[k]), v.IDs[:len(run)]
+			radix, ids := int32(radices[k]), v.ids[:len(run)]
 			for update, value := range run {
 				ids[update] = ids[update]*radix + int32(value)
 			}
@@ -146,7 +146,7 @@ func (v *View) At(update int) *Context {
 	if len(v.known) == 0 {
 		return v.fill(0, -1, update)
 	}
-	id := int(v.IDs[update])
+	id := int(v.ids[update])
 	if v.known[id] {
 		return &v.contexts[id]
 	}

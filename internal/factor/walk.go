@@ -6,7 +6,7 @@ import "samptest/internal/lists"
 type walk struct {
 	visits         []visit
 	met            []int32   // the contexts of this batch
-	inBatch, inAll []float64 // by kept context and then value
+	counts, totals []float64 // by kept context and then value: in this batch, and in all
 }
 
 // visit is a kept context, with the last batch that it came up in.
@@ -23,32 +23,32 @@ func (v *View) Walk(bounds []int, inBatch func(batch int, c *Context, counts []f
 		v.walkKept(bounds, inBatch, inAll)
 		return
 	}
-	v.inBatch = lists.Zeroed(v.inBatch, v.States)
+	v.counts = lists.Zeroed(v.counts, v.States)
 	for batch, to := range bounds[1:] {
 		for update := bounds[batch]; update < to; update++ {
 			c := v.At(update)
-			v.inBatch[v.Drawn[update]] = 1
-			inBatch(batch, c, v.inBatch)
-			inAll(c, v.inBatch)
-			v.inBatch[v.Drawn[update]] = 0
+			v.counts[v.Drawn[update]] = 1
+			inBatch(batch, c, v.counts)
+			inAll(c, v.counts)
+			v.counts[v.Drawn[update]] = 0
 		}
 	}
 }
 
 func (v *View) walkKept(bounds []int, inBatch func(batch int, c *Context, counts []float64), inAll func(c *Context, counts []float64)) {
 	states := v.States
-	v.visits, v.inBatch, v.inAll = lists.Zeroed(v.visits, v.Kept()), lists.Zeroed(v.inBatch, v.Kept()*states), lists.Zeroed(v.inAll, v.Kept()*states)
+	v.visits, v.counts, v.totals = lists.Zeroed(v.visits, v.Kept()), lists.Zeroed(v.counts, v.Kept()*states), lists.Zeroed(v.totals, v.Kept()*states)
 	for batch, to := range bounds[1:] {
 		from, met := bounds[batch], v.met[:0]
 		drawn := v.Drawn[from:to]
-		for k, id := range v.IDs[from:to] {
-			v.inBatch[int(id)*states+int(drawn[k])]++
+		for k, id := range v.ids[from:to] {
+			v.counts[int(id)*states+int(drawn[k])]++
 			if v.visits[id].batch != batch+1 {
 				v.visits[id], met = visit{v.At(from + k), batch + 1}, append(met, id)
 			}
 		}
 		for _, id := range met {
-			counts, all := v.inBatch[int(id)*states:][:states], v.inAll[int(id)*states:][:states]
+			counts, all := v.counts[int(id)*states:][:states], v.totals[int(id)*states:][:states]
 			inBatch(batch, v.visits[id].Context, counts)
 			for value, count := range counts {
 				all[value], counts[value] = all[value]+count, 0
@@ -58,7 +58,7 @@ func (v *View) walkKept(bounds []int, inBatch func(batch int, c *Context, counts
 	}
 	for id, seen := range v.visits {
 		if seen.Context != nil {
-			inAll(seen.Context, v.inAll[id*states:][:states])
+			inAll(seen.Context, v.totals[id*states:][:states])
 		}
 	}
 }

@@ -40,11 +40,9 @@ func (a *Analysis) gatherCopies() (gathered *draws.States, found bool) {
 		for _, site := range a.Drawn {
 			local.Load(&a.Locals[site])
 			own := int(states.Site(int(site))[sample])
-			rows = lists.Zeroed(rows, len(local.Parts))
-			for k, part := range local.Parts {
-				for i, other := range part.Others {
-					rows[k] += part.Strides[i] * int(states.Site(int(other))[sample])
-				}
+			rows = lists.Resize(rows, len(local.Parts))
+			for k := range rows {
+				rows[k] = rowAt(&local.Parts[k], states, sample)
 			}
 			local.Law(rows, logs[:], law[:])
 			for value, log := range logs[:local.States] {
